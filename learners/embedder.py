@@ -1,0 +1,107 @@
+"""MiniLM sentence embeddings on onnxruntime."""
+
+import hashlib
+import os
+import sys
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from .vectors import Int8, quantize
+
+REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+TOKENIZER_FILE = "tokenizer.json"
+MODEL_FILE = "onnx/model_quantized.onnx"
+MAX_TOKENS = 256
+MAX_CHARACTERS = 16 * MAX_TOKENS  # The tokenizer reads all of a text before it truncates.
+
+
+class ModelUnavailable(Exception):
+    """The embedding model could not be fetched or read."""
+
+
+class Embedder:
+    """Turns text into int8 vectors. Safe to share between threads."""
+
+    def __init__(self, folder: Path) -> None:
+        import onnxruntime
+        import tokenizers
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # Bulk work runs one text a thread instead.
+        options.log_severity_level = 4
+        try:
+            weights = (folder / MODEL_FILE).read_bytes()
+            self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+            tokenizer = tokenizers.Tokenizer.from_file(folder / TOKENIZER_FILE)
+        except Exception as error:  # Both libraries raise bare Exception subclasses of their own.
+            raise ModelUnavailable(
+                f"cannot read the embedding model in {folder}, which must hold "
+                f"{TOKENIZER_FILE} and {MODEL_FILE} of {REPOSITORY}: {error}"
+            ) from error
+        tokenizer.padding = None
+        tokenizer.truncation = tokenizers.Truncation(MAX_TOKENS)
+        self._tokenizer = tokenizer.compile()
+        self._recent = lru_cache(maxsize=256)(self._run)
+        self.folder = folder
+        self.identity = f"{REPOSITORY}@{hashlib.sha256(weights).hexdigest()[:8]}"
+
+    def embed(self, text: str) -> Int8:
+        """The read-only vector of the text's first 256 tokens."""
+        return self._recent(text.lstrip()[:MAX_CHARACTERS])
+
+    def embed_many(self, texts: Sequence[str]) -> list[Int8]:
+        """Each text runs alone, because the quantized model's output depends on the rest of a batch."""
+        if len(texts) < 4:
+            return [self.embed(text) for text in texts]
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            return list(pool.map(self.embed, texts))
+
+    def _run(self, text: str) -> Int8:
+        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        tokens = np.asarray(self._session.run(None, feed)[0])
+        vector = quantize(tokens[0].sum(axis=0))
+        vector.flags.writeable = False
+        return vector
+
+
+def model_folder() -> Path:
+    """Where the model is, or will be once fetched: `RUFLO_MODEL_DIR`, or else the Hugging Face cache."""
+    if chosen := os.environ.get("RUFLO_MODEL_DIR"):
+        return Path(chosen)
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    # The cache's documented layout. Asking huggingface_hub for it would import its HTTP stack (150 ms).
+    return Path(HF_HUB_CACHE, f"models--{REPOSITORY.replace('/', '--')}", "snapshots", REVISION)
+
+
+def load_embedder() -> Embedder:
+    """The process's one embedder. The first use on a machine downloads the model."""
+    return _load(os.environ.get("RUFLO_MODEL_DIR"))
+
+
+@cache
+def _load(chosen: str | None) -> Embedder:
+    folder = model_folder()
+    if not chosen and not all((folder / name).exists() for name in (TOKENIZER_FILE, MODEL_FILE)):
+        _download()
+    return Embedder(folder)
+
+
+def _download() -> None:
+    from huggingface_hub import hf_hub_download
+
+    for name in (TOKENIZER_FILE, MODEL_FILE):
+        print(f"Downloading {name} of {REPOSITORY} (once; 23 MB in all)", file=sys.stderr, flush=True)
+        try:
+            hf_hub_download(REPOSITORY, name, revision=REVISION)
+        except Exception as error:  # The hub, its HTTP client and the disk each have their own errors.
+            raise ModelUnavailable(
+                f"cannot download {REPOSITORY}; set RUFLO_MODEL_DIR to a folder that holds it: {error}"
+            ) from error

@@ -1,0 +1,27 @@
+"""Vectors as the ledger stores them: one signed byte a dimension."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+DIMENSIONS = 384
+
+Int8 = NDArray[np.int8]
+Floats = NDArray[np.floating]
+
+
+def quantize(vector: Floats) -> Int8:
+    """Scale the largest component to 127 and round. Only the direction is kept."""
+    return np.rint(vector * (127 / (np.abs(vector).max() or 1))).astype(np.int8)
+
+
+def unit(vectors: Int8 | Floats) -> NDArray[np.float32]:
+    """Scale one vector, or each row of a matrix, to length 1."""
+    floats = vectors.astype(np.float32)
+    return floats / np.maximum(np.linalg.norm(floats, axis=-1, keepdims=True), 1e-12)
+
+
+def stack(blobs: Iterable[bytes], width: int = DIMENSIONS) -> Int8:
+    """Stored vectors as the rows of a read-only matrix."""
+    return np.frombuffer(b"".join(blobs), np.int8).reshape(-1, width)

@@ -1,0 +1,1 @@
+"""The append-only, hash-chained log and the catalogue of its events."""
