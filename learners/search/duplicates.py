@@ -1,0 +1,60 @@
+"""Whether two texts say the same thing.
+
+A close embedding is needed but is not enough: "retry on 429" and "never retry on 429" have a cosine of 0.94.
+When in doubt the texts are different, since showing a lesson twice costs less than losing one.
+"""
+
+from collections.abc import Callable
+
+from ..vectors import Int8, unit
+from .wording import OPPOSITES, wording
+
+NEAR = 0.85
+
+
+def same_meaning(one: str, other: str, cosine: float) -> bool:
+    return cosine >= NEAR and not conflict(one, other)
+
+
+def conflict(one: str, other: str) -> bool:
+    """The texts differ in a number, a path, a negation, an opposite, one key word, or who does what."""
+    a, b = wording(one), wording(other)
+    if a.literals != b.literals or a.negated != b.negated:
+        return True
+    only_a, only_b = set(a.content) - set(b.content), set(b.content) - set(a.content)
+    return (
+        len(only_a) == len(only_b) == 1
+        or _opposed(only_a, only_b)
+        or _opposed(only_b, only_a)
+        or _exchanged(a.content, b.content)
+    )
+
+
+def group(vectors: Int8, text_of: Callable[[int], str], limit: int) -> list[list[int]]:
+    """The first `limit` groups of near-duplicates, as row numbers in their given order."""
+    directions = unit(vectors)
+    close = directions @ directions.T >= NEAR
+    groups: list[list[int]] = []
+    group_of: dict[int, list[int]] = {}
+    for row, earlier in enumerate(close.argmax(axis=1).tolist()):
+        near = close[row, :row].nonzero()[0].tolist() if earlier < row else []
+        for members in {group_of[each][0]: group_of[each] for each in near if each in group_of}.values():
+            # Agreeing with every member keeps a vague text from joining two that contradict each other.
+            if not any(conflict(text_of(row), text_of(member)) for member in members):
+                members.append(row)
+                group_of[row] = members
+                break
+        else:
+            if len(groups) < limit:
+                group_of[row] = [row]
+                groups.append(group_of[row])
+    return groups
+
+
+def _opposed(ours: set[str], theirs: set[str]) -> bool:
+    return any(word in ours and not opposites.isdisjoint(theirs) for word, opposites in OPPOSITES)
+
+
+def _exchanged(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
+    moved = [pair for pair in zip(a, b, strict=False) if pair[0] != pair[1]]
+    return len(a) == len(b) and len(moved) == 2 and moved[0] == moved[1][::-1]

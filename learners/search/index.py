@@ -1,0 +1,147 @@
+"""Documents keyed by an integer, searched by meaning and by words together."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ..vectors import Int8, stack
+from .bm25 import Bm25
+from .column import Arrays, Column, Mask, Scores, Slots, best
+from .fusion import fuse
+from .nearest import Nearest
+from .silence import relevance
+
+CANDIDATES = 50  # From each signal, at the least.
+
+Group = tuple[str, ...]
+Mode = Literal["hybrid", "semantic", "keyword"]
+
+
+class Document(NamedTuple):
+    key: int
+    text: str
+    vector: bytes
+    group: Group = ()  # What filters see, such as a namespace and a kind.
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Parallel arrays, best first. Of equal scores, the higher key leads."""
+
+    keys: Slots
+    scores: Scores
+    relevance: Scores
+    cosines: Scores
+    words: Scores
+    method: str
+
+
+class Index:
+    """A document is hidden until `show` is called. Hidden ones still count in the word statistics."""
+
+    def __init__(self) -> None:
+        self.nearest = Nearest()
+        self._words = Bm25()
+        self._codes: dict[Group, int] = {}
+        self._slot_of = Column(np.int32)
+        self._keys, self._groups = Column(np.int64), Column(np.int32)
+        self._weights, self._until = Column(np.float64), Column(np.float64)
+
+    def __contains__(self, key: int) -> bool:
+        return key < len(self._slot_of.values) and bool(self._slot_of.values[key] >= 0)
+
+    def add(self, documents: Sequence[Document]) -> None:
+        if not documents:
+            return
+        self._enrol(np.array([document.key for document in documents]))
+        self._groups.extend([self._codes.setdefault(each.group, len(self._codes)) for each in documents])
+        self._weights.extend(np.ones(len(documents)))
+        self._until.extend(np.full(len(documents), -np.inf))
+        self._words.add(document.text for document in documents)
+        self.nearest.add(stack(document.vector for document in documents))
+
+    def remove(self, keys: Sequence[int]) -> None:
+        if not keys:
+            return
+        gone = np.zeros(len(self._keys.values), bool)
+        gone[self._slot_of.values[list(keys)]] = True
+        self._words.remove(gone)
+        self._keys.values[gone], self._until.values[gone], self._slot_of.values[list(keys)] = -1, -np.inf, -1
+
+    def show(self, key: int, weight: float = 1.0, until: float = np.inf) -> None:
+        """Let searches made before the time `until` find the document, with its score times `weight`."""
+        slot = self._slot_of.values[key]
+        self._weights.values[slot], self._until.values[slot] = weight, until
+
+    def hide(self, key: int) -> None:
+        self._until.values[self._slot_of.values[key]] = -np.inf
+
+    def allowed(self, accept: Callable[[Group], bool] | None = None, now: float = 0.0) -> Mask:
+        shown = self._until.values > now
+        accepted = np.fromiter(map(accept, self._codes), bool) if accept else np.ones(0, bool)
+        return shown if accepted.all() else shown & accepted[self._groups.values]
+
+    def keys(self, allowed: Mask) -> Slots:
+        return np.sort(self._keys.values[allowed])
+
+    def vectors(self, keys: Sequence[int] | Slots) -> Int8:
+        return self.nearest.stored.vectors.values[self._slot_of.values[np.asarray(keys, np.intp)]]
+
+    def search(
+        self, text: str, vector: Int8, allowed: Mask, count: int, threshold: float = 0, mode: Mode = "hybrid"
+    ) -> Ranking:
+        """Every candidate whose relevance reaches `threshold`: at least `count`, if that many do."""
+        count = max(count, CANDIDATES)
+        matches = self._words.match("" if mode == "semantic" else text)
+        matched = np.flatnonzero(allowed & (matches.scores > 0))
+        slots, methods = matched[best(matches.scores[matched], count)], ["bm25"] * (mode != "semantic")
+        if mode != "keyword":
+            close, method = self.nearest.search(vector, allowed, count)
+            slots, methods = np.union1d(slots, close), [method, *methods]
+
+        keys, words = self._keys.values[slots], matches.scores[slots]
+        cosines = self.nearest.stored.cosines(vector, slots)
+        fits = relevance(cosines, matches.coverage[slots])
+        if mode == "hybrid" and len(slots):
+            scores = fuse(cosines, words) * fits.max()  # So that the best of a poor lot scores low.
+        else:
+            scores = words / words.max(initial=1e-9) if mode == "keyword" else cosines.clip(0, 1)
+        scores = scores * self._weights.values[slots]
+        order = np.lexsort((keys, scores))[::-1]
+        order = order[fits[order] >= threshold]
+        return Ranking(
+            keys[order], scores[order], fits[order], cosines[order], words[order], "+".join(methods)
+        )
+
+    def dump(self) -> Arrays:
+        """Arrays that hold no trace of a removed document."""
+        kept = self._keys.values >= 0
+        used, groups = np.unique(self._groups.values[kept], return_inverse=True)
+        names = list(self._codes)
+        return {
+            "names": np.frombuffer(json.dumps([names[code] for code in used]).encode(), np.uint8),
+            "groups": groups,
+            "keys": self._keys.values[kept],
+            "weights": self._weights.values[kept],
+            "until": self._until.values[kept],
+            **self._words.dump(kept),
+            **self.nearest.dump(kept),
+        }
+
+    def load(self, arrays: Arrays) -> None:
+        """Fill an empty index from `dump`."""
+        self._codes = {tuple(name): code for code, name in enumerate(json.loads(arrays["names"].tobytes()))}
+        self._enrol(arrays["keys"])
+        self._groups.extend(arrays["groups"])
+        self._weights.extend(arrays["weights"])
+        self._until.extend(arrays["until"])
+        self._words.load(arrays)
+        self.nearest.load(arrays)
+
+    def _enrol(self, keys: Slots) -> None:
+        self._slot_of.extend(np.full(max(0, keys.max(initial=-1) + 1 - len(self._slot_of.values)), -1))
+        self._slot_of.values[keys] = np.arange(len(keys)) + len(self._keys.values)
+        self._keys.extend(keys)

@@ -1,0 +1,42 @@
+"""Text as the terms that a word search matches: stems, parts of identifiers, and pairs of CJK characters."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from itertools import pairwise
+
+MAX_CHARACTERS = 100_000
+
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Thai, Lao, kana, Han, Hangul
+_WORD = re.compile(rf"[{_UNSPACED}]+|[^\W{_UNSPACED}]+")
+_IS_UNSPACED = re.compile(rf"[{_UNSPACED}]")
+_PART = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+|\d+")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_PLURAL = re.compile(r"(?<=..[^sui])s$")
+_ENDING = re.compile(r"(?<=...)(?:ation|ating|ated|ate|ion|ing|ment|ness|ity|ive|ed|ly|al)$")
+_TAIL = re.compile(r"(?<=...)(?:ie|[eiy])$|(?<=..([^aeious]))\1$")
+
+
+def terms(text: str) -> list[str]:
+    """The text's terms, in order.
+
+    >>> terms("Müller retries parseConfig")
+    ['muller', 'retr', 'parseconfig', 'pars', 'config']
+    """
+    text = text[:MAX_CHARACTERS]
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
+    return [term for word in _WORD.findall(text) for term in _terms_of(word)]
+
+
+@lru_cache(maxsize=1 << 15)
+def _terms_of(word: str) -> tuple[str, ...]:
+    if _IS_UNSPACED.match(word):
+        return (*word, *map("".join, pairwise(word)))
+    parts = _PART.findall(word) if word.isascii() else []
+    return tuple(_stem(part.casefold()) for part in ([word, *parts] if len(parts) > 1 else [word]))
+
+
+def _stem(word: str) -> str:
+    """A light English stemmer. Stems need only agree with each other, not be words."""
+    return _TAIL.sub("", _ENDING.sub("", _PLURAL.sub("", word)))
