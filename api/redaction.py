@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from .secret_assignments import assigned_secrets, is_placeholder, is_secret_literal, secret_kind
+from .secret_assignments import assigned_secrets
 from .secret_formats import FORMATS, Format
+from .secret_names import is_placeholder, is_secret_literal, secret_kind
 
 _FORMAT_BY_HINT = [(hint, form) for form in FORMATS for hint in form.hints.split()]
 _NAME_HINTS = ("pass", "pwd", "secret", "token", "key", "credential", "auth")
+_MAX_PASSES = 4
 
 
 def redact(text: str) -> tuple[str, list[str]]:
@@ -25,10 +27,19 @@ def redact_json(value: Any) -> tuple[Any, list[str]]:
 
 def names_secret(key: str) -> bool:
     """Whether a key such as `password` or `apiKey` says that its value is a secret."""
-    return secret_kind(key) is not None
+    return secret_kind(key) not in (None, "credential")
 
 
 def _redact_text(text: str, kinds: set[str]) -> str:
+    # Taking one secret out can uncover another that touched it. The bound keeps the time linear.
+    for _ in range(_MAX_PASSES):
+        before, text = text, _redact_once(text, kinds)
+        if text == before:
+            break
+    return text
+
+
+def _redact_once(text: str, kinds: set[str]) -> str:
     lowered = text.lower()
     for form in dict.fromkeys([form for hint, form in _FORMAT_BY_HINT if hint in lowered]):
         text = _replace(text, _formatted_secrets(text, form), kinds)
@@ -77,5 +88,5 @@ def _redact_object(value: dict[Any, Any], kind: str | None, kinds: set[str]) -> 
         # Two keys may differ only in their secrets, and neither's value may be lost.
         while name != key and (name in result or name in value):
             name = f"{name} ({position})"
-        result[name] = _redact_value(item, (name == key and secret_kind(str(key))) or kind, kinds)
+        result[name] = _redact_value(item, secret_kind(str(name)) or kind, kinds)
     return result

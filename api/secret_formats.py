@@ -29,7 +29,7 @@ _GAP = r"""(?:[\s"',>#]|\\{1,2}[nr]|\+ )*+"""  # Between the lines of a key that
 _KEY_HEADERS = rf"(?:{_GAP}(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{{0,100}}+){{0,4}}+"
 _KEY_LINES = rf"{_BASE64}{{16,}}+(?:{_GAP}{_BASE64}{{16,}}+)*+"
 _WHOLE_KEY = rf"{_BEGIN}(?! [a-z]{{1,12}} |[`,.])(?=[^-]{{0,200}}?{_BASE64}{{4}})(?:[^-]++|-(?!----))*+{_END}"
-_SHORT_LINE = rf"""(?:\r?\n|\\n){_BASE64}++(?![^\r\n"'.\\])"""
+_SHORT_LINE = rf"""(?:\r?\n|\\n) *+{_BASE64}++(?![^\r\n"'.\\])| [A-Za-z0-9+/]++=++"""
 _KEY_HEAD = rf"{_BEGIN}{_KEY_HEADERS}{_GAP}(?:{_KEY_LINES}|MI{_BASE64}++)(?:{_SHORT_LINE})?"
 _KEY_TAIL = rf"{_KEY_LINES}(?:{_GAP}{_BASE64}++)?{_GAP}{_END}"
 
@@ -83,7 +83,20 @@ FORMATS = (
     Format(
         "password",
         "://",
-        r"""://[^\s:/"<>\[]{0,128}+:(?!\d{1,5}[/?\#,])(?P<secret>[^\s/"]{1,256}|[^\s@":]{1,64})@(?=[\w\[$\{<])""",
+        r"""://[^\s:/"<>\[]{0,128}+:(?!\d{1,5}[/?#,])"""
+        r"""(?P<secret>[^\s/"]{1,256}|[^\s@":]{1,64})@(?=[\w\[$\{<])""",
+    ),
+    Format("token", "://", r"https?://(?=[a-zA-Z_-]{0,40}\d)(?P<secret>[\w-]{20,}+)(?::x-oauth-basic)?@"),
+    Format(
+        "cookie",
+        "cookie",
+        r"(?i:cookie: [^\n]{0,200}?(?:session|sessid|sid|session_?id)=)(?P<secret>[\w%.+/=:-]{12,}+)",
+    ),
+    Format(
+        "key",
+        "_key",
+        r"""_KEY(?<!PUBLIC_KEY)(?<!CACHE_KEY)(?<!GPG_KEY)["']? ?[=:] ?["']?"""
+        r"(?=[A-Za-z]{0,40}\d)(?P<secret>[A-Za-z0-9+/]{24}[\w+/=-]*+)",
     ),
     _argument("curl", "curl", r"""(?:-u ?|--user[ =])["']?[^\s:"']{1,128}+:"""),
     _argument("mysql mariadb", "mysql|mysqldump|mysqladmin|mariadb", "-p(?!assword|ort|rotocol)"),
