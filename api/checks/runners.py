@@ -1,0 +1,126 @@
+"""Which commands are checks, also behind wrappers and task runners."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["test", "lint", "build"]
+
+_WRAPPER = re.compile(
+    r"(?:\w+=\S*|env|time|nice|command|exec|xvfb-run|g?timeout(?: -\S+)* \d\S*|npx|bunx|uvx|pnpx"
+    r"|(?:uv|poetry|pdm|pipenv|hatch|rye|pixi|coverage) run|(?:bundle|npm|pnpm|yarn|mise) (?:exec|dlx|x)"
+    r"|(?:\S*/)?(?:python[\d.]*|py)(?: -[A-Za-ln-z]\S*)* -m|(?:\S*/)?python[\d.]*(?= \S*manage\.py)|php"
+    r"|--(?:with|extra|group|project|directory|python|package) \S+|-\S*) "
+)
+_TOOLS: dict[Kind, re.Pattern[str]] = {
+    "test": re.compile(
+        r"(?:py\.?test|unittest|tox|nox|jest|vitest(?: run)?|mocha|ava|rspec|phpunit|pest|ctest|bats|gotestsum"
+        r"|(?:node|tsx)(?: \S+)*? --test|cargo(?: \+\S+)? (?:test|nextest run)|(?:go|mix|dotnet|deno|bun|swift"
+        r"|dart|flutter|zig|bazel|sbt|rails|artisan|manage\.py|playwright|ng|hatch) test)(?= |$)"
+    ),
+    "lint": re.compile(
+        r"(?:ruff(?! format| rule| clean)(?: check)?|eslint|oxlint|flake8|pylint|mypy|(?:based)?pyright|rubocop"
+        r"|shellcheck|staticcheck|stylelint|phpstan|golangci-lint run|pre-commit run|(?:ba|z)?sh -n|go vet"
+        r"|biome (?:check|lint|ci)|cargo(?: \+\S+)? clippy|mix (?:credo|dialyzer)|(?:deno|ty) (?:lint|check)"
+        r"|(?:ruff format|black|isort|prettier|cargo fmt|mix format)(?=.* --check))(?= |$)"
+    ),
+    "build": re.compile(
+        r"(?:(?:vue-)?tsc|tsgo|mix compile|cargo(?: \+\S+)? check|cmake --build|py_compile|node --check"
+        r"|(?:go|cargo|dotnet|swift|zig|bazel|vite|next|ng) build)(?= |$)"
+    ),
+}
+_TASK_RUNNER = re.compile(
+    r"g?make|just|mise|task|rake|npm|pnpm|yarn|bun|deno|turbo|nx|composer|poe|mvnw?|gradlew?|mix|(?:ba)?sh|node"
+)
+_SCRIPT = re.compile(r"[\w-]+\.(?:sh|[cm]?js)")
+_BEFORE_TASK = {"run", "run-script", "task", "r", "clean"}
+_TAKES_VALUE = {
+    "-C",
+    "-F",
+    "-f",
+    "-w",
+    "-pl",
+    "--filter",
+    "--prefix",
+    "--dir",
+    "--cwd",
+    "--workspace",
+    "workspace",
+}
+_TASKS: dict[Kind, set[str]] = {
+    "test": {"test", "tests", "t", "spec", "e2e", "unit", "coverage"},
+    "lint": {"lint", "typecheck", "types", "vet", "clippy"},
+    "build": {"build", "compile", "assemble", "package"},
+}
+_ANY_KIND = {"check", "checks", "verify", "validate", "ci", "precommit"}
+_RUNS_NOTHING = re.compile(
+    r" (?:--(?:help|version|collect-only|co|list\w*|no-run|dry-run|init|watch|showConfig)|-h|-DskipTests)(?= |$)"
+)
+_NARROWS = re.compile(
+    r" (?:-k|-m|-t|-g|-e|-p|-pl|-run|-Dtest|--(?:lf|last-failed|failed|deselect|ignore|only|exclude|grep|filter"
+    r"|tests|example|testNamePattern|testPathPatterns?|test-name-pattern|skip))(?=[ =]|$)"
+    r"| (?!-|\./\.\.\.(?: |$)|(?:\./)?(?:tests?|spec|src)/?(?: |$))\S*(?:[/:]\w|\.[a-z]|_)"
+)
+_SILENT_WHEN_CLEAN = re.compile(
+    r"tsc|tsgo|eslint|flake8|shellcheck|staticcheck|go (?:vet|build)|compile|sh -n"
+)
+
+
+@dataclass(frozen=True)
+class Runner:
+    """A recognised check. `kind` is None for a task, such as `make check`, that may run any kind."""
+
+    name: str
+    kind: Kind | None
+    narrowed: bool
+    silent_when_clean: bool = False
+
+
+def recognise(words: list[str]) -> Runner | None:
+    """The check that a command runs, if it runs one.
+
+    >>> recognise(["uv", "run", "pytest", "-k", "login"])
+    Runner(name='pytest', kind='test', narrowed=True, silent_when_clean=False)
+    """
+    line, start = " ".join(re.sub(r"\s", "_", word[:200]) for word in words[:60]), 0
+    while wrapper := _WRAPPER.match(line, start):
+        start = wrapper.end()
+    program, *arguments = line[start:].split(" ")
+    program = program.rpartition("/")[2]
+    line = " ".join([program, *arguments])
+    if _RUNS_NOTHING.search(line):
+        return None
+    for kind, tools in _TOOLS.items():
+        if tool := tools.match(line):
+            named_test = program == "cargo" and re.match(r" \w", line[tool.end() :])
+            narrowed = bool(named_test or _NARROWS.search(line, tool.end()))
+            return Runner(tool[0], kind, narrowed, bool(_SILENT_WHEN_CLEAN.search(tool[0])))
+    if _TASK_RUNNER.fullmatch(program):
+        return _task(program, arguments)
+    return _named(program, program, arguments) if _SCRIPT.fullmatch(program) else None
+
+
+def _task(program: str, arguments: list[str]) -> Runner | None:
+    for index, (before, word) in enumerate(zip(["", *arguments], arguments, strict=False)):
+        if word.startswith("-") or word in _BEFORE_TASK or "=" in word or _TAKES_VALUE & {before, word}:
+            continue
+        task = word.rpartition("/")[2]
+        if program in ("sh", "bash", "node") and not _SCRIPT.fullmatch(task):
+            return None
+        if program.startswith("mvn") and task == "install":
+            task = "verify"
+        tool = recognise(arguments[index:]) if program in ("pnpm", "yarn", "bun") else None
+        return tool or _named(f"{program} {task}", task, arguments[index + 1 :])
+    return Runner(program, "build", False) if program == "make" else None
+
+
+def _named(name: str, task: str, arguments: list[str]) -> Runner | None:
+    """A task or a script is known only by the words of its name."""
+    parts = set(re.findall(r"[a-z][a-z\d]*", re.sub("(?=[A-Z])", " ", task).lower()))
+    if parts & {"watch", "setup", "install", "clean", "deploy"}:
+        return None
+    narrowed = bool(_NARROWS.search(" ".join(["", *arguments])))
+    for kind, names in _TASKS.items():
+        if parts & names:
+            return Runner(name, kind, narrowed)
+    return Runner(name, None, narrowed) if parts & _ANY_KIND else None

@@ -1,0 +1,1 @@
+"""Reads a repository's commits through `git`, and its issues through `gh`."""

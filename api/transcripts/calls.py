@@ -1,0 +1,86 @@
+"""Turns a tool call and its result into edits and checks."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from ..checks.edits import edited_by
+from ..checks.judge import find_runners, folder_of, judge
+from ..checks.shell import pipelines
+from .lines import Json, mapping, text, time_of
+from .records import Edit, Run, Step
+
+EDITORS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
+MAX_PATH_CHARACTERS = 1_000
+
+_EXIT_CODE = re.compile(r"(?:Error: )?Exit code (\d{1,3})\b")
+_HOST_WORKTREE = re.compile(r".*?/\.claude/worktrees/[^/]+")
+
+
+@dataclass(frozen=True)
+class Call:
+    """A tool call that waits for its result. Paths are made relative to `root`."""
+
+    id: str
+    tool: str
+    arguments: Json
+    cwd: str
+    root: str
+    time: datetime | None
+
+    def steps(self, block: Json, details: Json) -> list[Step]:
+        """What the call did, by its `tool_result` block and the host's own record of the result."""
+        if self.tool in EDITORS:
+            path = text(self.arguments.get("file_path") or self.arguments.get("notebook_path"))
+            return [] if block.get("is_error") else self._edits([path], self.cwd)
+        output = text(block.get("content"))
+        if output.startswith("<persisted-output>"):  # A preview of the start; the summary is at the end.
+            output = f"{text(details.get('stdout'))}\n{text(details.get('stderr'))}"
+        if not block.get("is_error") and not details.get("interrupted"):
+            return self.shell_steps(output.removeprefix("(Bash completed with no output)"), 0)
+        exited = _EXIT_CODE.match(output)  # Without it, the call was refused or interrupted.
+        return self.shell_steps(output[exited.end() :], int(exited[1])) if exited else []
+
+    def shell_steps(self, output: str | None, code: int) -> list[Step]:
+        script = pipelines(text(self.arguments.get("command")))
+        checks = dict(
+            zip(find_runners(script), judge(script, output, code, self.cwd, self.root), strict=True)
+        )
+        steps: list[Step] = []
+        for index, pipeline in enumerate(script):
+            if index in checks:
+                steps.append(Run(self.id, checks[index]))
+            elif files := edited_by(pipeline):
+                steps += self._edits(files, folder_of(script, index, self.cwd))
+        return steps
+
+    def _edits(self, paths: list[str], folder: str) -> list[Step]:
+        """Files outside the project, such as plans and scratch files, are no part of the work."""
+        files = (posixpath.normpath(posixpath.join(folder, _slashed(path))) for path in paths)
+        inside = (
+            file for file in files if file.startswith(f"{self.root}/") and len(file) < MAX_PATH_CHARACTERS
+        )
+        return [Edit(self.id, file.removeprefix(f"{self.root}/")) for file in inside]
+
+
+def call_of(block: Json, line: Json, root: str) -> Call:
+    """Keeps only the arguments that are read later: the others can hold whole files."""
+    names = ("command", "file_path", "notebook_path", "prompt", "subagent_type")
+    arguments = {name: mapping(block.get("input")).get(name) for name in names}
+    cwd = _slashed(text(line.get("cwd"))) or root
+    return Call(text(block.get("id")), text(block.get("name")), arguments, cwd, root, time_of(line))
+
+
+def root_of(cwd: str, worktrees: Sequence[str]) -> str | None:
+    """The innermost of the worktrees that holds a folder."""
+    cwd = _slashed(cwd)
+    holding = [root for root in map(_slashed, worktrees) if f"{cwd}/".startswith(f"{root}/")]
+    if holding and (temporary := _HOST_WORKTREE.match(cwd)):  # The host removes these when it is done.
+        holding.append(temporary[0])
+    return max(holding, key=len, default=None)
+
+
+def _slashed(path: str) -> str:
+    return f"/{path}".replace("\\", "/") if path[1:3] in (":\\", ":/") else path
