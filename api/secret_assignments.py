@@ -20,10 +20,10 @@ _ASSIGNMENT = (
     r"(?ai)(?:pass(?:word|wd|phrase)?|pwd|secret|token|key(?:_base)?|credential|auth)s?"
     r"(?:[_-]?(?:\d{1,2}|prod|dev|test|staging))?(?P<operator>"
     r"""(?:\\?["']\]?|\*\*)?(?:: ?(?:str|string|&str))?[ \t]*+"""
-    r"(?::=|=>|=(?!=)|:(?!:)(?:\*\*(?= )| [|>]-?\r?\n)?)[ \t]*+| is:? | ++|>)"
+    r"(?::=|=>|=(?!=)|:(?!:)(?:\*\*(?= )| [|>]-?\r?\n)?)[ \t]*+| is:? |\r?\n *+value: | ++|>)"
 )
 _NAME_REVERSED = r"(?ai)yek (?:ipa|terces|ssecca)\b|[\w.-]*"
-_QUOTED = r"""[bru]?("{3}|["'`])((?:\\.|(?!\1)[^\\\n])*+)|(\\")([^\\\n]*+)"""
+_QUOTED = r"""[bru]?("{3}|'{3}|["'`])((?:\\.|(?!\1)[^\\\n])*+)|(\\")([^\\\n]*+)"""
 # A comma, semicolon or ampersand belongs to the value unless another setting follows it.
 _BARE = r"""(?:[^\s"'`,;&\\<]++|<(?!/)|[,;&](?![\w. -]{1,40}=|\w{1,40}:)(?=[^\s"'`,;&\\]))++"""
 _CLOSERS = ".:)]}"
@@ -31,7 +31,8 @@ _JUDGED_CHARS = 120  # Judging the whole of each value would be quadratic on "to
 _CALL = r"[&*!@:(\[]*[A-Za-z_][\w.?:>-]*+[(\[<][\w.,:=*/?$()\[\]{}<>-]*"
 _VARIABLE = r"[&*@:]?[A-Za-z_]+\d?(?:(?:\??\.|::|->)[A-Za-z_]+\d?)*+!?"
 _WORD_AFTER_FLAG = (
-    r"(?:flag|option|arg|argument|param|parameter|switch|support|handling|prompt|should|instead)s?"
+    r"(?:option|argument|parameter|switch|support|prompt|require|expect|accept|break)s?"
+    r"|handling|parsing|should|instead|without|ignored"
 )
 
 
@@ -62,7 +63,8 @@ def _site(text: str, match: re.Match[str]) -> _Site | None:
     window = text[max(0, name_end - NAME_CHARS) : name_end]
     before = re.sub(_NAME_REVERSED, "", window[::-1], count=1)[::-1]
     name = window[len(before) :]
-    if (operator.isspace() and not name.startswith("--")) or (operator == ">" and not before.endswith("<")):
+    takes_space = name.startswith("--") or before.endswith("ENV ")
+    if (operator.isspace() and not takes_space) or (operator == ">" and not before.endswith("<")):
         return None
     kind = secret_kind(name)
     return _Site(before, name, kind, operator) if kind else None
@@ -94,7 +96,7 @@ def _is_bare_secret(site: _Site, value: str, after: str) -> bool:
         return False
     if site.operator == ">" or (site.operator == "=" and (site.name.isupper() or site.name.startswith("-"))):
         # In the environment, a flag or an element, little but the value itself can stand.
-        is_reference = re.fullmatch(_VARIABLE, value) and not value.islower() and secret_kind(value)
+        is_reference = "." in value and re.fullmatch(_VARIABLE, value) and secret_kind(value)
         is_word = site.kind in DOUBTFUL_KINDS and (len(value) < 8 or value.isdigit())
         return not is_reference and not is_word and is_secret_literal("secret", value)
     if re.fullmatch(_VARIABLE, value) and _is_variable(site, value):
@@ -110,7 +112,7 @@ def _is_variable(site: _Site, value: str) -> bool:
         return True
     is_code = site.operator == " = "
     is_compound = ("_" in value or not value.islower()) and not value[-1].isdigit()
-    return (is_code or is_compound) and secret_kind(value) is not None
+    return (is_code or (is_compound and site.operator != "=")) and secret_kind(value) is not None
 
 
 def _is_word_a_value(site: _Site, word: str, after: str) -> bool:
@@ -123,7 +125,8 @@ def _is_word_a_value(site: _Site, word: str, after: str) -> bool:
         )
         return len(word) >= 6 and not word.isupper() and not is_mention
     fills_line = re.search(r"(?:^|\n)[ \t-]*$", site.before) and (after[:1] in "\r\n" or after == " #")
+    is_phrase = site.kind == "password" and re.fullmatch(r"[a-z]{4,}(?:-[a-z]{4,}){2,}", word)
     is_setting = site.operator.startswith(":") or (
         site.operator == " = " and word.isalpha() and word.islower()
     )
-    return bool(fills_line) and is_setting and len(word) >= 4
+    return bool(fills_line or is_phrase) and is_setting and len(word) >= 4 and word.isascii()

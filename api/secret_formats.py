@@ -48,7 +48,7 @@ FORMATS = (
     _token("github-token", "ghp_ gho_ ghu_ ghs_ ghr_", r"gh[pousr]_[A-Za-z0-9]{20,}+"),
     _token("github-token", "github_pat_", r"github_pat_\w{22,}+"),
     _token("gitlab-token", "glpat- glrt- gldt- glptt-", r"gl(?:pat|rt|dt|ptt)-[\w-]{20,}+(?:\.\w++)*+"),
-    _token("slack-token", "xox xapp-", r"(?:xox[abeprs]|xapp)-\d[A-Za-z0-9-]{9,}+"),
+    _token("slack-token", "xox xapp-", r"(?:xox[abeprs]|xapp)-(?:\d|[A-Za-z0-9]{12})[A-Za-z0-9-]{9,}+"),
     _token("stripe-key", "k_live_ k_test_ whsec_", r"(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}+"),
     _token("google-key", "aiza gocspx- ya29.", r"AIza[\w-]{30,}+|(?:GOCSPX-|ya29\.)[\w-]{20}[\w.-]*(?<!\.)"),
     _token("npm-token", "npm_", r"npm_[A-Za-z0-9]{30,}+"),
@@ -77,7 +77,8 @@ FORMATS = (
     Format(
         "authorization",
         "bearer authorization",
-        r"""(?i:\bbearer ++|authorization["']?: ["']?)(?=[\w.+/-]{0,40}?\d)(?P<secret>[\w.+/=~-]{20,}(?<!\.))""",
+        r"""(?i:\bbearer ++|authorization["']?: ["']?)"""
+        r"""(?=[\w.+/-]{0,40}?\d)(?P<secret>[\w.+/=~-]{20,}(?<!\.))""",
     ),
     # The password runs to the last @ before the path, since people do not escape the ones inside it.
     Format(
@@ -99,7 +100,9 @@ FORMATS = (
         r"(?=[A-Za-z]{0,40}\d)(?P<secret>[A-Za-z0-9+/]{24}[\w+/=-]*+)",
     ),
     _argument("curl", "curl", r"""(?:-u ?|--user[ =])["']?[^\s:"']{1,128}+:"""),
-    _argument("mysql mariadb", "mysql|mysqldump|mysqladmin|mariadb", "-p(?!assword|ort|rotocol)"),
+    _argument(
+        "mysql mariadb", r"(?:mysql(?:dump|admin)?|mariadb)(?= (?:\w++ )?-)", "-p(?!assword|ort|rotocol)"
+    ),
     _argument("sshpass", "sshpass(?= -p)", "-p ?"),
     _argument("login", "(?:docker|podman|az|registry) login", "-p "),
     _argument("redis-cli", "redis-cli", "-a "),

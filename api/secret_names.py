@@ -23,7 +23,9 @@ _PLACEHOLDER = (
     r"|[\w-]{0,12}(?:\.\.\.|…|\*\*\*++)|sk-|(?:true|false)\b.*"
     r"|none|null|nil|undefined|yes|no|on|off|str|string|bytes|int|bool|boolean|text|any|value|object"
     r"|required|optional|missing|empty|unset|invalid|incorrect|wrong|expired|todo|tbd|n/a|include|omit"
-    r"|same-origin|inherit|bcrypt|argon2(?:id)?|pbkdf2|sha-?\d+|base64|oauth2|\d+-(?:bit|byte|char|digit)s?)"
+    r"|same-origin|inherit|bcrypt|argon2(?:id)?|pbkdf2|sha-?\d+|base64|oauth2|[ehr]s(?:256|384|512)|ed25519"
+    r"|\d{1,4}-?(?:bit|byte|char|digit|min|minute|hour|day)s?|id=[\w,=./-]+|\w*(?:token|key|secret)_v\d"
+    r"|[\w./-]+\.(?:py|[jt]sx?|go|rs|rb|java|json|ya?ml|toml|txt|pem|env))"
 )
 
 
@@ -56,4 +58,5 @@ def looks_made_up(kind: str, value: str) -> bool:
     if len(value) < 6 or " " in value or (kind in DOUBTFUL_KINDS and (len(value) < 8 or value.isdigit())):
         return False
     is_mixed = value.isascii() and re.search(r"\d|[A-Za-z][!@#$%^*+]\w", value) is not None
-    return is_mixed or len(re.findall(r"[a-z][A-Z]{2}|[A-Z][a-z][A-Z]", value)) >= 3
+    is_unbroken = re.search(r"[a-z]{20}|[A-Z]{20}", value) is not None
+    return is_mixed or is_unbroken or len(re.findall(r"[a-z][A-Z]{2}|[A-Z][a-z][A-Z]", value)) >= 3

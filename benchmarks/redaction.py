@@ -22,7 +22,7 @@ HOSTILE = [
     )],
     *[(start, piece)
       for start in ("password", "password=", 'password="', "password='{", "://a:", BEGIN, END, "bearer")
-      for piece in ("a", " ", "\n", "\\", "a.", "A_", "-", "a" * 20 + "\n", "{", "*")],
+      for piece in ("a", " ", "\n", "\\", "a.", "A_", "key", "-", "a" * 20 + "\n", "{", "*")],
 ]  # fmt: skip
 
 

@@ -74,6 +74,12 @@ PLACES = [
     ("SECRET_KEY=§ next", noise(500)),
     ("DB_PASSWORD=§", "Xy7(k" + "#2;q!z"),
     ("DB_PASSWORD=§", "john." + "smith"),
+    ("password=§", "my_secret_" + "password"),
+    ("db password: §", "correct-horse-" + "battery"),
+    ("ENV API_KEY §", noise(12)),
+    ("- name: DB_PASSWORD\n  value: §", PASSWORD),
+    ("password = '''§'''", WORD),
+    ("token=§", noise(24, string.ascii_lowercase)),
     ("password: §", "$uper" + "S3cret"),
 ]  # fmt: skip
 ORDINARY = [
@@ -97,6 +103,9 @@ ORDINARY = [
     "CACHE_KEY=build-v2", "API_KEY=\nDEBUG=1", "Enter password:\nAccess denied",
     'input("Password: ") + suffix("x")', "secret = base64.b64decode(raw)", "password = password1",
     "token: utf8-encoded before hashing",
+    "mysql is slow, run mkdir -pv x", "--password requires a value", "--secret id=npm,src=.npmrc",
+    "refresh_token: 30days", "secret: src/config2.ts", "API_KEY = API_KEY_V2", "password: 至少需要八个字符",
+    "SECRET_KEY=settings.SECRET_KEY", "login(\n    password=db_password,\n)",
 ]  # fmt: skip
 
 
