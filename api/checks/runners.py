@@ -33,20 +33,9 @@ _TASK_RUNNER = re.compile(
     r"g?make|just|mise|task|rake|npm|pnpm|yarn|bun|deno|turbo|nx|composer|poe|mvnw?|gradlew?|mix|(?:ba)?sh|node"
 )
 _SCRIPT = re.compile(r"[\w-]+\.(?:sh|[cm]?js)")
-_BEFORE_TASK = {"run", "run-script", "task", "r", "clean"}
-_TAKES_VALUE = {
-    "-C",
-    "-F",
-    "-f",
-    "-w",
-    "-pl",
-    "--filter",
-    "--prefix",
-    "--dir",
-    "--cwd",
-    "--workspace",
-    "workspace",
-}
+_TAKES_SEVERAL = re.compile(r"g?make|just|mvnw?|gradlew?|rake|turbo")
+_NO_TASK = re.compile(r"-|.*=|(?:\d+|run|run-script|task|r)$")
+_TAKES_VALUE = {"-C", "-F", "-f", "-w", "-x", "-pl", "--filter", "--prefix", "--dir", "--cwd", "workspace"}
 _TASKS: dict[Kind, set[str]] = {
     "test": {"test", "tests", "t", "spec", "e2e", "unit", "coverage"},
     "lint": {"lint", "typecheck", "types", "vet", "clippy"},
@@ -101,17 +90,20 @@ def recognise(words: list[str]) -> Runner | None:
 
 
 def _task(program: str, arguments: list[str]) -> Runner | None:
+    found = []
     for index, (before, word) in enumerate(zip(["", *arguments], arguments, strict=False)):
-        if word.startswith("-") or word in _BEFORE_TASK or "=" in word or _TAKES_VALUE & {before, word}:
+        if _NO_TASK.match(word) or _TAKES_VALUE & {before, word}:
             continue
-        task = word.rpartition("/")[2]
+        task = "verify" if program.startswith("mvn") and word == "install" else word.rpartition("/")[2]
         if program in ("sh", "bash", "node") and not _SCRIPT.fullmatch(task):
             return None
-        if program.startswith("mvn") and task == "install":
-            task = "verify"
         tool = recognise(arguments[index:]) if program in ("pnpm", "yarn", "bun") else None
-        return tool or _named(f"{program} {task}", task, arguments[index + 1 :])
-    return Runner(program, "build", False) if program == "make" else None
+        found.append(tool or _named(f"{program} {task}", task, arguments[index + 1 :]))
+        if not _TAKES_SEVERAL.fullmatch(program):
+            break
+    if program == "make" and not found:
+        return Runner(program, "build", False)
+    return min(filter(None, found), key=lambda runner: runner.kind not in ("test", None), default=None)
 
 
 def _named(name: str, task: str, arguments: list[str]) -> Runner | None:
