@@ -16,6 +16,8 @@ REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 TOKENIZER_FILE = "tokenizer.json"
 MODEL_FILE = "onnx/model_quantized.onnx"
+MODEL_CHECKSUM = "afdb6f1a"
+IDENTITY = f"{REPOSITORY}@{MODEL_CHECKSUM}"
 MAX_TOKENS = 256
 MAX_CHARACTERS = 16 * MAX_TOKENS  # The tokenizer reads all of a text before it truncates.
 
@@ -44,12 +46,15 @@ class Embedder:
                 f"cannot read the embedding model in {folder}, which must hold "
                 f"{TOKENIZER_FILE} and {MODEL_FILE} of {REPOSITORY}: {error}"
             ) from error
+        if not hashlib.sha256(weights).hexdigest().startswith(MODEL_CHECKSUM):
+            # Its vectors could not be compared with those that are stored.
+            raise ModelUnavailable(f"{folder / MODEL_FILE} is not the embedding model {IDENTITY}")
         tokenizer.padding = None
         tokenizer.truncation = tokenizers.Truncation(MAX_TOKENS)
         self._tokenizer = tokenizer.compile()
         self._recent = lru_cache(maxsize=256)(self._run)
         self.folder = folder
-        self.identity = f"{REPOSITORY}@{hashlib.sha256(weights).hexdigest()[:8]}"
+        self.identity = IDENTITY
 
     def embed(self, text: str) -> Int8:
         """The read-only vector of the text's first 256 tokens."""

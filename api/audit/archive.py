@@ -1,0 +1,103 @@
+"""Moving a ledger: export, import and merge."""
+
+import os
+import tempfile
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+from typing import IO
+
+from ...ledger import archive, chain, links
+from ...ledger.appender import appending
+from ...ledger.errors import Refused
+from ...ledger.events.audit import Erased, Undone
+from ...ledger.log import BATCH
+from ...ledger.records import Sealed
+from ...ledger.witness import Head
+from ...projections.runner.folding import Progress, quietly
+from ..results import Result
+from ..store import Store
+from ..use_case import finish_erasures, use_case
+from .retraction import take
+
+File = str | os.PathLike[str] | IO[str]
+
+
+class Exported(Result):
+    events: int
+    head: str
+
+
+class Imported(Result):
+    added: int
+    already_here: int
+    position: int
+    head: str
+
+
+@use_case
+def export_ledger(store: Store, file: File, *, overwrite: bool = False) -> Exported:
+    """Write every event as JSON lines. A file appears whole or not at all, and only its owner can read it."""
+    if not isinstance(file, str | os.PathLike):
+        head = archive.write(file, chain.sealed(store.log))
+        return Exported(events=head.position, head=head.hash.hex())
+    path = Path(file)
+    if path.exists() and not (overwrite and path.is_file()):
+        raise Refused(f"{path} already exists")
+    if not path.parent.is_dir():
+        raise Refused(f"the folder {path.parent} does not exist")
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".ruflo-export-") as scratch:
+        (partial := Path(scratch, path.name)).touch(mode=0o600)
+        with partial.open("w", encoding="utf-8") as stream:
+            exported = export_ledger(store, stream)
+            stream.flush()
+            os.fsync(stream.fileno())
+        partial.replace(path)
+    return exported
+
+
+@use_case
+def import_ledger(store: Store, file: File, *, progress: Progress = quietly) -> Imported:
+    """Add the events of an export that are not here yet: all of them, or none if it is damaged."""
+    if not isinstance(file, str | os.PathLike):
+        return merge(store, archive.read(file), progress)
+    with open(file, encoding="utf-8-sig") as stream:
+        return import_ledger(store, stream, progress=progress)
+
+
+@use_case
+def merge(store: Store, records: Iterable[tuple[Head, Sealed]], progress: Progress = quietly) -> Imported:
+    """Append another ledger's records, unchanged. Where this one is its first part, the hashes stay too."""
+    added, seen, records = 0, 0, iter(records)
+    with appending(store.log, repairing=True) as appender:
+        store.commits += 1  # The records can be read only once, so this call is never retried.
+        while batch := [record for _, record in islice(records, BATCH // 4)]:
+            known = store.log.find(record.header.id for record in batch)
+            for record in batch:
+                if record.header.id not in known:
+                    appender.add_sealed(record)
+                    added += 1
+            appender.flush()
+            seen += len(batch)
+            progress(seen, 0)
+    _carry_retractions(store)
+    head = store.log.head()
+    return Imported(added=added, already_here=seen - added, position=head.position, head=head.hash.hex())
+
+
+def _carry_retractions(store: Store) -> None:
+    """One side may have built on an event that the other took back. That goes the same way."""
+    log, statement = store.log, "SELECT DISTINCT target FROM links WHERE kind = ?"
+    with store.writing():
+        head = store.position()
+        erased, undone = (
+            [t for (t,) in log.backend.query(statement, [int(k)])]
+            for k in (links.Link.ERASES, links.Link.UNDOES)
+        )
+        doomed = links.descendants(log, erased, head)
+        doomed -= links.erased(log, doomed)
+        take(store, Erased, doomed, doomed, preview=False)
+        orphans = links.descendants(log, links.undone(log, undone, head), head)
+        orphans -= links.withdrawn(log, orphans, head) | doomed
+        take(store, Undone, orphans, orphans, preview=False)
+    finish_erasures(store)

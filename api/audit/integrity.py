@@ -1,0 +1,104 @@
+"""Proving the ledger whole, and folding it again."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from ... import projections
+from ...ledger import chain
+from ...ledger.errors import Damaged, Refused
+from ...ledger.events.audit import LossAccepted
+from ...projections.runner import Projection
+from ...projections.runner.folding import Progress, quietly
+from .. import inputs
+from ..results import Result
+from ..store import Store
+from ..use_case import use_case
+
+Stages = Callable[[str], Progress]
+"""Gives the `Progress` for a stage of long work, by its name."""
+
+
+def unwatched(stage: str) -> Progress:
+    return quietly
+
+
+class Rebuilt(Result):
+    position: int
+    seconds: dict[str, float]
+    """How long each projection took, with its state and snapshot."""
+
+
+class Verified(Result):
+    ok: bool
+    position: int
+    head: str
+    digests: dict[str, str]
+    """A hash of each projection's rows, equal on every machine that has folded the same events."""
+    problems: list[str]
+
+
+def _chosen(name: str | None) -> list[Projection[Any]]:
+    if name is not None and name not in projections.names():
+        raise Refused(f"unknown projection {inputs.shown(name)}; there are {', '.join(projections.names())}")
+    return [projections.named(each) for each in ([name] if name else projections.names())]
+
+
+@use_case
+def rebuild(
+    store: Store, projection: str | None = None, *, accept_loss: bool = False, stages: Stages = unwatched
+) -> Rebuilt:
+    """Fold one projection, or all, from the first event. Readers and writers carry on meanwhile."""
+    chosen, seconds = _chosen(projection), {}
+    if accept_loss:
+        _accept_loss(store)
+    for each in chosen:
+        started = time.perf_counter()
+        store.runner.rebuild(each, stages(each.name))
+        seconds[each.name] = time.perf_counter() - started
+    return Rebuilt(position=store.position(), seconds=seconds)
+
+
+def _accept_loss(store: Store) -> None:
+    with suppress(Damaged):
+        for projection in _chosen(None):
+            store.view(projection)
+        return
+    with store.log.backend.transaction():
+        lost_through = store.log.witness.read().position
+        store.log.witness.write(store.log.last())
+    for projection in _chosen(None):
+        store.runner.discard(projection)
+    store.append(LossAccepted(lost_through=lost_through))
+
+
+@use_case
+def verify(store: Store, head: str | None = None, *, stages: Stages = unwatched) -> Verified:
+    """Check the chain, and that live state equals rebuilt state. `head` is a hash that you noted earlier."""
+    problems, digests = [], {}
+    if head is not None and not store.log.backend.query(
+        "SELECT 1 FROM entries WHERE hash = ?", [_hash(head)]
+    ):
+        problems.append(f"no event has the hash {head}: history was cut off or rewritten")
+    try:
+        chain.verify(store.log, stages("chain"))
+        for projection in _chosen(None):
+            stored, digests[projection.name] = store.runner.follower(projection).digests(
+                stages(projection.name)
+            )
+            if stored != digests[projection.name]:
+                problems.append(f"{projection.name} differs from its events; run `ruflo rebuild`")
+    except (Damaged, Refused) as error:
+        problems.append(str(error))
+    last = store.log.last()
+    return Verified(
+        ok=not problems, position=last.position, head=last.hash.hex(), digests=digests, problems=problems
+    )
+
+
+def _hash(text: str) -> bytes:
+    with suppress(ValueError):
+        if len(hash := bytes.fromhex(text)) == 32:
+            return hash
+    raise Refused(f"{inputs.shown(text)} is not a hash of 64 hexadecimal digits")

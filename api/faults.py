@@ -1,0 +1,29 @@
+"""Turning the errors of libraries into ruflo's own."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from eventsourcing.persistence import PersistenceError
+from pydantic import ValidationError
+
+from ..learners.embedder import ModelUnavailable
+from ..ledger.errors import Unavailable
+from .inputs import refusal
+
+
+@contextmanager
+def translated(store: Path) -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        raise refusal(error) from error
+    except ModelUnavailable as error:
+        raise Unavailable(" ".join(str(error).split())) from error
+    except (sqlite3.Error, PersistenceError) as error:
+        raise Unavailable(f"cannot use the store {store}: {error}") from error
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise Unavailable(f"cannot use {error.filename or store}: {error.strerror or error}") from error

@@ -1,0 +1,200 @@
+"""An open store: the ledger, its projections and the embedder, wired together. Use cases take one."""
+
+import os
+import threading
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from ..learners.embedder import Embedder, load_embedder
+from ..ledger import links
+from ..ledger.appender import Appender, Author, appending, now_ms
+from ..ledger.backends import open_backend
+from ..ledger.errors import Refused
+from ..ledger.events.base import Event
+from ..ledger.folder import prepare
+from ..ledger.location import locate
+from ..ledger.log import Log
+from ..ledger.records import Draft, Entry
+from ..projections.runner import Projection, Runner, View
+from ..projections.runner.projection import S
+from . import inputs
+from .faults import translated
+from .redaction import redact, redact_json
+
+At = int | str | datetime | None
+"""A position, a time, or None for now."""
+
+Ref = int | str
+"""An event's position, its id, or the first six or more characters of its id."""
+
+E = TypeVar("E", bound=Event)
+
+
+class Store:
+    """Threads may share one: its use cases run one at a time."""
+
+    def __init__(self, project: Path, folder: Path, author: Author, timeout_s: float) -> None:
+        self.project = project
+        self.folder = folder
+        self.author = author
+        with translated(folder):
+            prepare(folder)
+            self.log = Log(open_backend(folder, timeout_s), folder)
+        self.runner = Runner(folder, self.log, timeout_s)
+        self.mutex = threading.RLock()
+        self.depth = 0
+        self.commits = 0
+        self.redacted: list[str] = []
+        self.calls: dict[str, int] = defaultdict(int)
+        self.latencies_s: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=1000))
+        self._appender: Appender | None = None
+
+    @classmethod
+    def open(
+        cls,
+        project_dir: str | os.PathLike[str] | None = None,
+        *,
+        source: str = "python",
+        timeout_s: float = 30,
+    ) -> Self:
+        """Open a project's store, or create it. `source` labels the events that this caller writes."""
+        project, folder = locate(project_dir)
+        return cls(Path(project), Path(folder), Author(inputs.check_name(source, "source")), timeout_s)
+
+    def close(self) -> None:
+        with self.mutex:
+            self.runner.close()
+            self.log.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def embedder(self) -> Embedder:
+        return load_embedder()
+
+    def position(self, at: At = None) -> int:
+        """The position that `at` means."""
+        head = self.log.head().position
+        if at is None:
+            return head
+        position = _number(at)
+        if position is None:
+            return self.log.position_at(inputs.time_ms(at))  # pyright: ignore[reportArgumentType]
+        if not 0 <= position <= head:
+            raise Refused(f"there is no position {position}: the ledger ends at {head}")
+        return position
+
+    def time_ms(self, at: At = None) -> int:
+        """The time that `at` means, for what expires."""
+        if at is not None and _number(at) is None:
+            return inputs.time_ms(at)  # pyright: ignore[reportArgumentType]
+        if at is None or (position := self.position(at)) == 0:
+            return now_ms()
+        header = self.log.header(position)
+        return header.recorded_ms or header.time_ms
+
+    def view(self, projection: Projection[S], at: At = None) -> View[S]:
+        """A projection with every event acknowledged so far, or as it was at `at`."""
+        position = self.position(at)
+        follower = self.runner.follower(projection)
+        if at is not None:
+            follower.catch_up(self.position())  # The past honours later erasures.
+        return follower.view(position)
+
+    def entry(self, ref: Ref) -> Entry[Any]:
+        """The event that `ref` names, whatever its standing."""
+        if (position := _number(ref)) is not None:
+            found = [position] if 0 < position < 2**62 else []
+        elif len(prefix := inputs.check_name(ref, "event id").lower()) >= 6:
+            found = self.log.starting_with(prefix)
+        else:
+            found = []
+        if len(found) > 1:
+            raise Refused(f"several events have an id that begins {inputs.shown(ref)}; give more of it")
+        for entry in self.log.at(found):
+            return entry
+        raise Refused(f"there is no event {inputs.shown(ref)}")
+
+    def standing(self, ref: Ref, kind: type[E], name: str) -> Entry[E]:
+        """The event that `ref` names, which must be a `kind` that still counts. `name` is for messages."""
+        try:
+            entry = self.entry(ref)
+        except Refused as error:
+            raise Refused(f"unknown {name}: {error}") from error
+        if entry.topic != kind.topic:
+            raise Refused(f"{inputs.shown(ref)} is not a {name}: it is a {entry.topic} event")
+        if entry.event is None or links.undone(self.log, [entry.position], self.position()):
+            raise Refused(f"the {name} {entry.id} was {'undone' if entry.event else 'erased'}")
+        return entry
+
+    def text(self, value: object, name: str, *, blank: bool = False) -> str:
+        """A person's text, checked and with its secrets redacted. Embed and store only what this returns."""
+        text, kinds = redact(inputs.check_text(value, name, blank=blank))
+        self.redacted += kinds
+        return text
+
+    def json(self, value: Any, name: str) -> Any:
+        """As `text`, for a JSON value."""
+        value, kinds = redact_json(inputs.check_json(value, name))
+        self.redacted += kinds
+        return value
+
+    @contextmanager
+    def acting(
+        self, *, source: str | None = None, session: str | None = None, writer: str | None = None
+    ) -> Iterator[None]:
+        """Label the events that are written inside the block."""
+        given = {"source": source, "session": session, "writer": writer}
+        labels = {name: redact(inputs.check_name(v, name))[0] for name, v in given.items() if v is not None}
+        with self.mutex:
+            before, self.author = self.author, self.author._replace(**labels)
+            try:
+                yield
+            finally:
+                self.author = before
+
+    @contextmanager
+    def writing(self) -> Iterator[Appender]:
+        """Hold the write lock, to read and then append with nothing in between. Blocks nest.
+
+        All that is appended becomes durable together when the outermost block ends. Until then no read sees it.
+        """
+        if self._appender:
+            yield self._appender
+            return
+        with self.mutex, appending(self.log) as appender:
+            self._appender = appender
+            try:
+                yield appender
+            finally:
+                self._appender = None
+        self.commits += 1
+
+    def append(self, *events: Event | Draft) -> list[Entry[Any]]:
+        """Append events, and return an entry for each. A draft whose id is already there adds nothing."""
+        drafts = [self._without_secrets(e if isinstance(e, Draft) else Draft(e)) for e in events]
+        with self.writing() as appender:
+            return appender.add(drafts, self.author)
+
+    def _without_secrets(self, draft: Draft) -> Draft:
+        """The net under every write path, for a field that did not go through `text`."""
+        event = draft.event
+        if not redact("\n\0\n".join(inputs.strings(event)))[1]:
+            return draft
+        fields = {name: self.json(value, name) for name, value in event.model_dump(mode="json").items()}
+        return replace(draft, event=event.model_validate({**fields, "blob": event.blob}))
+
+
+def _number(value: object) -> int | None:
+    if isinstance(value, str) and (digits := value.strip().removeprefix("#")).removeprefix("-").isdecimal():
+        return int(digits[:20])
+    return value if isinstance(value, int) and not isinstance(value, bool) else None

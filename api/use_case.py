@@ -1,0 +1,66 @@
+"""What happens around every use case."""
+
+import sqlite3
+import time
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+from ..ledger.events.audit import Erased
+from ..ledger.log import Filter
+from ..projections.runner.runner import DAMAGE
+from .faults import translated
+from .results import Result
+from .store import Store
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_ERASURES = Filter([Erased.topic])
+
+
+def use_case(function: F) -> F:
+    """Run `function(store, ...)` alone on its store, time it, and let only ruflo's own errors out."""
+
+    @wraps(function)
+    def run(store: Store, /, *args: Any, **kwargs: Any) -> Any:
+        with store.mutex:
+            if store.depth:
+                return function(store, *args, **kwargs)
+            started, store.depth, store.redacted = time.perf_counter(), 1, []
+            try:
+                with translated(store.folder):
+                    result = _healing(store, lambda: function(store, *args, **kwargs))
+            finally:
+                store.depth = 0
+                store.calls[function.__name__] += 1
+                store.latencies_s[function.__name__].append(time.perf_counter() - started)
+            if store.redacted and isinstance(result, Result) and hasattr(result, "redacted"):
+                setattr(result, "redacted", sorted(set(store.redacted)))  # noqa: B010
+            return result
+
+    return cast("F", run)
+
+
+def _healing(store: Store, call: Callable[[], Any]) -> Any:
+    """If a projection's file proves damaged, fold it again and retry, unless that could record twice."""
+    commits = store.commits
+    try:
+        finish_erasures(store)
+        return call()
+    except sqlite3.DatabaseError as error:
+        damage = getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGE
+        if not (damage and store.runner.discard_damaged() and store.commits == commits):
+            raise
+    finish_erasures(store)
+    return call()
+
+
+def finish_erasures(store: Store) -> None:
+    """Clear erased bytes out of this machine's files: after an erasure here, a killed one, or a teammate's."""
+    for position in store.log.latest(1, 2**62, _ERASURES):
+        note, done = store.folder / "scrubbed", f"{store.log.id} {position}".encode()
+        if not note.exists() or note.read_bytes() != done:
+            store.log.backend.scrub()
+            store.runner.scrub()
+            note.touch(mode=0o600)
+            note.write_bytes(done)

@@ -1,0 +1,5 @@
+"""`python -m ruflo.cli`, which works whatever else is called `ruflo` on the PATH."""
+
+from .launch import main
+
+main()

@@ -1,0 +1,26 @@
+"""`ruflo doctor`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from ...api.audit import health
+from ...api.store import Store
+from ..frame import reports
+
+if TYPE_CHECKING:
+    from ..screen import Screen
+
+
+def _draw(screen: "Screen", report: health.Health) -> None:
+    rows = [
+        (("✓", "green") if probe.ok else ("✗", "red"), probe.name, probe.detail) for probe in report.probes
+    ]
+    screen.table("ok name ~detail", rows, header=False)
+
+
+@click.command(epilog="Example: ruflo doctor")
+@reports(_draw, fails=lambda report: not report.ok)
+def doctor(store: Store) -> health.Health:
+    """Check the store, the model and the disk."""
+    return health.doctor(store)

@@ -1,0 +1,100 @@
+"""`ruflo undo` and `ruflo erase`."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ...api.audit import erasing, timeline, undoing
+from ...api.audit.retraction import Taken
+from ...api.store import Store
+from ..frame import confirm, reports
+from .events import filter_options
+
+if TYPE_CHECKING:
+    from ..screen import Screen
+
+preview_option = click.option("--preview", "--dry-run", is_flag=True, help="Only show what would go.")
+yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask.")
+
+
+def _draw(screen: "Screen", taken: Taken, done: str, would: str) -> None:
+    from ..screen import counted
+
+    if not taken.count:
+        screen.say(f"There is nothing to {would}.")
+        return
+    screen.say(
+        (f"{done if taken.position else f'This would {would}'} {counted(taken.count, 'event')}:", "bold")
+    )
+    screen.events(taken.events)
+    if taken.count > len(taken.events):
+        screen.note("  In all: " + ", ".join(f"{count:,} {type}" for type, count in taken.by_type.items()))
+
+
+def draw_undo(screen: "Screen", taken: Taken) -> None:
+    from ..screen import counted
+
+    _draw(screen, taken, "Undid", "undo")
+    if taken.restored:
+        screen.say(f"That brings back {counted(taken.restored, 'event')}.")
+    if taken.kept:
+        screen.say(("Kept, because later events rest on them:", "bold"))
+        screen.events(taken.kept)
+    if taken.position:
+        screen.note(f"To reverse this: ruflo undo {taken.position}")
+
+
+def _draw_erase(screen: "Screen", taken: Taken) -> None:
+    if taken.position:
+        from ..screen import counted
+
+        screen.say(
+            f"Erased {counted(taken.count, 'event')} from every file of the store (#{taken.position})."
+        )
+    else:
+        _draw(screen, taken, "Erased", "erase")
+
+
+@click.command(epilog="Examples: ruflo undo 42, or ruflo undo --source mcp --since 2h")
+@click.argument("position", required=False)
+@filter_options
+@preview_option
+@yes_option
+@reports(draw_undo)
+def undo(store: Store, position: str | None, preview: bool, yes: bool, **which: Any) -> Taken:
+    """Take back an event, or all that match; an undo can be undone too."""
+    if (position is None) != any(which.values()):
+        raise click.UsageError("give either a position, or filters such as --source and --since")
+    if position is not None:
+        return undoing.undo(store, position, preview=preview)
+    through = timeline.last_position(store)  # What is written while a person reads the preview stays.
+    if (
+        not (yes or preview)
+        and (planned := undoing.undo_all(store, preview=True, through=through, **which)).count
+    ):
+        from ..screen import Screen
+
+        draw_undo(Screen(stderr=True), planned)
+        confirm("Undo them?")
+    return undoing.undo_all(store, preview=preview, through=through, **which)
+
+
+@click.command(epilog='Example: ruflo erase --matching "old-vendor.example"')
+@click.argument("positions", metavar="[POSITION]...", nargs=-1)
+@click.option(
+    "-m", "--matching", metavar="TEXT", help="Every event that holds this text, in any letter case."
+)
+@preview_option
+@yes_option
+@reports(_draw_erase)
+def erase(store: Store, positions: tuple[str, ...], matching: str | None, preview: bool, yes: bool) -> Taken:
+    """Destroy events and all that was learned from them, for good."""
+    if (
+        not (yes or preview)
+        and (planned := erasing.erase(store, *positions, matching=matching, preview=True)).count
+    ):
+        from ..screen import Screen
+
+        _draw_erase(Screen(stderr=True), planned)
+        confirm("Erase them? This cannot be undone.")
+    return erasing.erase(store, *positions, matching=matching, preview=preview)

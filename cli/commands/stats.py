@@ -1,0 +1,39 @@
+"""`ruflo stats`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from ...api.audit import figures
+from ...api.store import Store
+from ..frame import at_option, reports
+
+if TYPE_CHECKING:
+    from ..screen import Screen
+
+LABELS = 4
+
+
+def draw(screen: "Screen", stats: figures.Stats) -> None:
+    screen.say((f"As of position {stats.position:,}", "bold"))
+    rows = []
+    for name in dict.fromkeys([*figures.HEADLINE, *stats.measures]):
+        measure = stats.of(name)
+        labels = sorted(measure.by_label.items(), key=lambda item: -item[1].count)
+        parts = [f"{label} {figure.count:,}" for label, figure in labels[:LABELS]] + ["…"] * (
+            len(labels) > LABELS
+        )
+        rows.append((name.replace("_", " "), f"{measure.count:,}", (", ".join(parts), "dim")))
+    screen.table("measure >count ~labels", rows, header=False)
+    mean = stats.of("feedback").mean
+    screen.say(f"Mean reward: {'no data' if mean is None else f'{mean:+.2f}'}")
+    screen.note(f"Embedding model: {stats.embedding_model}")
+
+
+@click.command(epilog="Example: ruflo stats --since 7d")
+@click.option("--since", metavar="TIME", help="Count only what happened from this time or age (7d) on.")
+@at_option
+@reports(draw)
+def stats(store: Store, since: str | None, at: str | None) -> figures.Stats:
+    """Count what has been decided and learned."""
+    return figures.stats(store, at=at, since=since)

@@ -1,0 +1,83 @@
+"""`ruflo why`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from ...api.audit import explaining, timeline
+from ...api.store import Store
+from ..frame import at_option, reports
+
+if TYPE_CHECKING:
+    from ..screen import Cell, Screen
+
+CANDIDATES = 5
+
+
+def draw(screen: "Screen", why: explaining.Why) -> None:
+    from ..screen import bar, when
+
+    how = [f"{why.confidence:.0%} confident"] if why.confidence is not None else []
+    if why.explored:
+        how.append(f"exploring, with probability {why.probability:.2g}")
+    elif why.probability is not None:
+        how.append("the best score, not exploration")
+    screen.say((f"{why.kind.capitalize()}: ", "bold"), timeline.brief(why.subject))
+    screen.say(("→ ", "bold"), (why.choice or "nothing", "bold green"), f"  {'; '.join(how)}".rstrip())
+    screen.note(f"#{why.position} · {why.id} · {when(why.time)} · {why.source}")
+    if why.reproduced:
+        screen.say(("✓ ", "green"), f"Recomputed as of position {why.seen}: it matches the record.")
+    else:
+        screen.say(("✗ ", "yellow"), f"Recomputed as of position {why.seen}, it differs: {why.reason}.")
+    for note in why.notes:
+        screen.say(note)
+    if len(why.candidates) > 1:
+        shown = [c for rank, c in enumerate(why.candidates) if rank < CANDIDATES or c.name == why.name]
+        largest = max(abs(candidate.score) for candidate in shown)
+        screen.heading("Candidates")
+        rows = [
+            (f"{c.score:+.3f}", bar(c.score, largest), (c.name, "bold" * (c.name == why.name))) for c in shown
+        ]
+        screen.table(">score bar ~name", rows, header=False)
+    accounts = [(title, a) for title, a in (("Why", why), ("Runner-up", why.runner_up)) if a and a.name]
+    sizes = [
+        abs(size)
+        for _, a in accounts
+        for size in (a.prior, a.remainder, *(e.contribution for e in a.evidence))
+    ]
+    for title, account in accounts:
+        screen.heading(f"{title} {account.name}: {account.score:+.3f}")
+        rows = [
+            (f"{size:+.3f}", bar(size, max(sizes), 6), *what)
+            for size, *what in _terms(account, why.prior_means)
+        ]
+        screen.table(">share bar >position ~what", rows, header=False)
+    screen.heading("Afterwards")
+    if why.afterwards:
+        screen.events(why.afterwards)
+    else:
+        screen.note("  No outcome yet.")
+    if why.today:
+        screen.heading(
+            "Today: ", (why.today, "green"), (" (the same)" * (why.today == why.choice), "not bold dim")
+        )
+
+
+def _terms(account: explaining.Account, prior_means: str) -> list[tuple[float, str, "Cell"]]:
+    from ..screen import counted, summary
+
+    terms: list[tuple[float, str, Cell]] = [(account.prior, "prior", prior_means)]
+    terms += [(e.contribution, f"#{e.position}", summary(e)) for e in account.evidence]
+    if account.unlisted:
+        terms.append((account.remainder, "", (counted(account.unlisted, "smaller event"), "dim")))
+    return terms
+
+
+@click.command(epilog="Example: ruflo why 42")
+@click.argument("id", required=False)
+@click.option("-n", "--limit", default=5, show_default=True, help="How many pieces of evidence to list.")
+@at_option
+@reports(draw)
+def why(store: Store, id: str | None, limit: int, at: str | None) -> explaining.Why:
+    """Explain a decision or a pattern; by default, the latest decision."""
+    return explaining.why(store, id, limit=limit, at=at)

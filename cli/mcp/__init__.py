@@ -1,0 +1,1 @@
+"""The MCP server, and the box that its tools are declared in."""

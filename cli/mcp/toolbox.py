@@ -1,0 +1,96 @@
+"""Declaring a tool: a function of the store and of keyword arguments, whose signature is its schema."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+from pydantic.json_schema import GenerateJsonSchema
+
+from ...api import Refused
+from ...api.inputs import refusal
+from ...api.store import Store
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+TOOLS: dict[str, "Tool"] = {}
+
+
+def about(text: str, **limits: Any) -> Any:
+    """An argument's description, as in `task: Annotated[str, about("What is to be done.")]`."""
+    return Field(description=text, **limits)
+
+
+AtArgument = Annotated[int | str | None, about("Answer as of this position or ISO time.")]
+
+
+class _Compact(GenerateJsonSchema):
+    """Schemas go into every prompt, so they leave out titles and the null of optional arguments."""
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def nullable_schema(self, schema: Any) -> dict[str, Any]:
+        return self.generate_inner(schema["schema"])
+
+    def default_schema(self, schema: Any) -> dict[str, Any]:
+        return {key: value for key, value in super().default_schema(schema).items() if value is not None}
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    function: Callable[..., Any]
+    writes: bool
+    listed: bool
+    local: bool
+    slow: bool
+
+    @property
+    def description(self) -> str:
+        return " ".join((self.function.__doc__ or "").split())
+
+    @cached_property
+    def arguments(self) -> type[BaseModel]:
+        _, *parameters = inspect.signature(self.function, eval_str=True).parameters.values()
+        fields: Any = {p.name: (p.annotation, ... if p.default is p.empty else p.default) for p in parameters}
+        config = ConfigDict(extra="forbid", allow_inf_nan=False, protected_namespaces=())
+        return create_model(self.name, __config__=config, **fields)
+
+    @cached_property
+    def schema(self) -> dict[str, Any]:
+        schema = self.arguments.model_json_schema(schema_generator=_Compact)
+        return {key: value for key, value in schema.items() if key != "title"}
+
+    def call(self, store: Store, arguments: Mapping[str, Any]) -> Any:
+        """A misspelt argument is refused, and a reply always says if secrets were redacted."""
+        try:
+            values = vars(self.arguments.model_validate(arguments))
+        except ValidationError as error:
+            raise Refused(
+                f"{refusal(error)} ({self.name} takes: {', '.join(self.arguments.model_fields)})"
+            ) from error
+        with store.mutex:
+            store.redacted = []
+            reply = self.function(store, **values)
+            if store.redacted:
+                return {**dict(reply), "redacted": sorted(set(store.redacted))}
+            return reply
+
+
+def tool(
+    name: str, *, writes: bool, listed: bool = False, local: bool = False, slow: bool = False
+) -> Callable[[F], F]:
+    """Register `function(store, ...)`, which returns a result or a dict. Its docstring describes it.
+
+    `listed` puts it in the default listing. `local` marks one that reads this machine's files or
+    repositories. `slow` marks one that can take seconds, which then runs beside the server's loop.
+    """
+
+    def register(function: F) -> F:
+        TOOLS[name] = Tool(name, function, writes, listed, local, slow)
+        return function
+
+    return register

@@ -1,0 +1,154 @@
+"""Writing to the ledger."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple
+
+from eventsourcing.persistence import StoredEvent
+
+from .backends.base import STREAM
+from .errors import Refused
+from .events.audit import Erased, Retraction, Undone
+from .links import Link, withdrawn
+from .log import Log
+from .records import Draft, Entry, Header, Payload, Sealed
+from .witness import Head
+
+_RETRACTIONS = {Undone.topic: Link.UNDOES, Erased.topic: Link.ERASES}
+
+
+class Author(NamedTuple):
+    """Who is writing: the interface or importer, the conversation, and the person or token on a team."""
+
+    source: str
+    session: str | None = None
+    writer: str | None = None
+
+
+def now_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+class Appender:
+    """One transaction. Its events wait in memory, so nothing can read or fold one that is then rolled back."""
+
+    def __init__(self, log: Log, head: Head) -> None:
+        self._log = log
+        self.head = head
+        self._waiting: dict[str, Entry[Any]] = {}
+        self._sealed: list[tuple[Head, Sealed]] = []
+
+    def add(self, drafts: Sequence[Draft], author: Author) -> list[Entry[Any]]:
+        """Append each draft whose id is new. For an id that is already here, return the earlier event."""
+        known = self._log.find(draft.id for draft in drafts)
+        earlier = {entry.id: entry for entry in self._log.at(known.values())}
+        self._check_parents([draft for draft in drafts if draft.id not in earlier])
+        return [
+            earlier.get(draft.id) or self._waiting.get(draft.id) or self._seal(draft, author)
+            for draft in drafts
+        ]
+
+    def add_sealed(self, record: Sealed) -> None:
+        """Append a record as it is, from this ledger or another."""
+        self.head = Head(self.head.position + 1, record.hash_after(self.head.hash))
+        self._sealed.append((self.head, record))
+
+    def _check_parents(self, drafts: Sequence[Draft]) -> None:
+        named = {id for draft in drafts for id in (*draft.event.parents(), *draft.event.needs())}
+        named -= self._waiting.keys() | {draft.id for draft in drafts}
+        found = self._log.find(named)
+        if unknown := named - found.keys():
+            raise Refused(f"there is no event {min(unknown)}")
+        if gone := withdrawn(self._log, found.values(), self.head.position):
+            raise Refused(f"event {min(gone)} was undone or erased, so nothing can build on it")
+
+    def _seal(self, draft: Draft, author: Author) -> Entry[Any]:
+        event, payload, now = draft.event, Payload.of(draft.event), now_ms()
+        header = Header(
+            id=draft.id,
+            version=event.version,
+            time_ms=now if draft.time_ms is None else draft.time_ms,
+            recorded_ms=None if draft.time_ms is None else now,
+            source=draft.source or author.source,
+            session=draft.session or author.session,
+            writer=author.writer,
+            origin=(self._log.id, self.head.position + 1),
+            parents=tuple(dict.fromkeys(event.parents())),
+            needs=tuple(dict.fromkeys(event.needs())),
+            digest=payload.digest(),
+        )
+        self.add_sealed(
+            Sealed(event.topic, header, header.model_dump_json(exclude_defaults=True).encode(), payload)
+        )
+        who = header.source, header.session, header.writer
+        entry = self._waiting[draft.id] = Entry(
+            self.head.position, draft.id, event.topic, header.time_ms, *who, event
+        )
+        return entry
+
+    def flush(self) -> None:
+        """Hand what waits to the database, still inside the transaction."""
+        if not self._sealed:
+            return
+        backend = self._log.backend
+        backend.record([StoredEvent(STREAM, head.position, r.topic, r.state) for head, r in self._sealed])
+        backend.execute(
+            f"INSERT INTO entries VALUES ({','.join('?' * 13)})", [row_of(*s) for s in self._sealed]
+        )
+        if links := links_of(self._log, [(head.position, record) for head, record in self._sealed]):
+            backend.execute("INSERT INTO links VALUES (?, ?, ?)", sorted(links))
+        if doomed := [(target,) for target, kind, _ in links if kind == Link.ERASES]:
+            backend.execute(
+                "UPDATE entries SET salt = NULL, body = NULL, blob = NULL WHERE position = ?", doomed
+            )
+        self._sealed.clear()
+        self._waiting.clear()
+
+
+def row_of(head: Head, record: Sealed) -> tuple[Any, ...]:
+    """A record's row in `entries`: what is searched for in its header, its hash, and its payload."""
+    header = record.header
+    when = header.time_ms, header.recorded_ms or header.time_ms
+    who = header.source, header.session, header.writer
+    return (
+        head.position,
+        header.id,
+        record.topic,
+        header.version,
+        *when,
+        *who,
+        head.hash,
+        *(record.payload or [None] * 3),
+    )
+
+
+def links_of(log: Log, records: Sequence[tuple[int, Sealed]]) -> set[tuple[int, int, int]]:
+    """The rows in `links` of records at their positions."""
+    named: list[tuple[str, Link, int]] = []
+    for position, record in records:
+        named += [(id, Link.CAME_FROM, position) for id in record.header.parents]
+        named += [(id, Link.NEEDS, position) for id in record.header.needs]
+        if record.topic in _RETRACTIONS and isinstance(event := record.event(position), Retraction):
+            named += [(id, _RETRACTIONS[record.topic], position) for id in event.targets]
+    found = log.find({id for id, _, _ in named})
+    for id, _, position in named:
+        if found.get(id, position) >= position:
+            raise Refused(f"event {position} refers to {id}, which does not come before it")
+    return {(found[id], int(kind), position) for id, kind, position in named}
+
+
+@contextmanager
+def appending(log: Log, *, repairing: bool = False) -> Iterator[Appender]:
+    """Hold the write lock. What was added is durable when the block ends, or else none of it is there.
+
+    Only a repair may write to a ledger that has lost its end, and only if it brings that end back.
+    """
+    with log.backend.transaction():
+        appender = Appender(log, log.last() if repairing else log.head())
+        yield appender
+        appender.flush()
+        if repairing:
+            log.head()
+    with suppress(OSError):  # The events are durable; a note that lags them is no fault.
+        log.witness.write(appender.head)

@@ -1,0 +1,50 @@
+"""What the log needs from a database."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from typing import Any, Protocol
+
+from eventsourcing.persistence import StoredEvent
+
+STREAM = "log"
+
+# Beside eventsourcing's table of headers. {key}, {bytes} and {clustered} are each dialect's own words.
+SCHEMA = (
+    "CREATE TABLE IF NOT EXISTS meta (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
+    """CREATE TABLE IF NOT EXISTS entries (
+        position {key} PRIMARY KEY, id TEXT NOT NULL UNIQUE, topic TEXT NOT NULL, version INTEGER NOT NULL,
+        time_ms BIGINT NOT NULL, recorded_ms BIGINT NOT NULL, source TEXT NOT NULL, session TEXT, writer TEXT,
+        hash {bytes} NOT NULL, salt {bytes}, body {bytes}, blob {bytes})""",
+    "CREATE INDEX IF NOT EXISTS entries_by_topic ON entries (topic, position)",
+    """CREATE TABLE IF NOT EXISTS links (
+        target BIGINT, kind INTEGER, position BIGINT, PRIMARY KEY (target, kind, position)) {clustered}""",
+)
+
+
+class Backend(Protocol):
+    """Statements are portable SQL with `?` placeholders."""
+
+    name: str
+    """Where the ledger is, fit to show: it never holds a password."""
+
+    def query(self, statement: str, values: Sequence[Any] = ()) -> list[tuple[Any, ...]]: ...
+
+    def transaction(self) -> AbstractContextManager[None]:
+        """Hold the ledger's one write lock; on leaving, commit durably or roll back."""
+        ...
+
+    def execute(self, statement: str, rows: Sequence[Sequence[Any]]) -> None:
+        """Run a writing statement once for each row, inside a transaction."""
+        ...
+
+    def record(self, headers: Sequence[StoredEvent]) -> None:
+        """Add headers to the stream, inside a transaction."""
+        ...
+
+    def headers(self, after: int, through: int | None) -> Sequence[StoredEvent]: ...
+
+    def scrub(self) -> None:
+        """Remove what is left of erased payloads from the database's files."""
+        ...
+
+    def close(self) -> None: ...

@@ -1,0 +1,89 @@
+"""One SQLite file that many processes share. The log and each projection have one."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from .errors import Unavailable
+
+
+class Lock:
+    """A re-entrant lock between processes, which dies with its holder."""
+
+    def __init__(self, path: Path, timeout_s: float) -> None:
+        self._lock = FileLock(path, mode=0o600, thread_local=False)
+        self.timeout_s = timeout_s
+
+    def __enter__(self) -> None:
+        try:
+            self._lock.acquire(self.timeout_s, poll_interval=0.001)
+        except Timeout as error:
+            raise Unavailable(
+                f"another process has held {error.lock_file} for {self.timeout_s:g} s"
+            ) from error
+
+    def __exit__(self, *_: object) -> None:
+        self._lock.release()
+
+
+class Database:
+    """A connection in WAL mode. Hold `lock` to open it.
+
+    SQLite before 3.51.3 can lose a commit when one connection writes while another checkpoints, so the
+    lock is also held around every write and every close.
+    """
+
+    def __init__(self, path: Path, lock: Lock, *, synchronous: str) -> None:
+        self.path = path
+        self.lock = lock
+        if not path.exists():
+            # Not when it exists: closing any descriptor of a file drops this process's SQLite locks on it.
+            path.touch(mode=0o600)
+        self.connection = sqlite3.connect(path, lock.timeout_s, isolation_level=None, check_same_thread=False)
+        try:
+            self.connection.executescript(
+                f"PRAGMA journal_mode=WAL; PRAGMA synchronous={synchronous};"
+                "PRAGMA journal_size_limit=8388608;"
+            )
+        except sqlite3.Error:
+            self.connection.close()
+            raise
+        self._inode = path.stat().st_ino
+
+    def replaced(self) -> bool:
+        """Whether the file was deleted or swapped since it was opened."""
+        try:
+            return os.stat(self.path).st_ino != self._inode
+        except FileNotFoundError:
+            return True
+
+    def scrub(self) -> None:
+        """Leave no byte of a deleted row, in free space or in the journal."""
+        with self.lock:
+            self.connection.execute("VACUUM")
+            self.empty_journal()
+
+    def empty_journal(self) -> None:
+        busy, *_ = self.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        if busy:
+            raise Unavailable(f"a reader keeps {self.path} open, so its journal cannot be emptied yet")
+
+    def close(self) -> None:
+        try:
+            with self.lock:
+                self.connection.close()
+        except (Unavailable, OSError):
+            # Either the holder's connection spares ours the checkpoint, or the folder is gone.
+            self.connection.close()
+
+
+@contextmanager
+def transaction(connection: sqlite3.Connection) -> Iterator[None]:
+    """All or nothing, with SQLite's write lock taken at the start."""
+    connection.execute("BEGIN IMMEDIATE")
+    with connection:
+        yield

@@ -1,0 +1,72 @@
+"""How events bear on each other: what came from what, and what is undone."""
+
+from collections.abc import Iterable, Set
+from enum import IntEnum
+
+from .events.audit import Undone
+from .log import Log
+
+
+class Link(IntEnum):
+    """How a later event refers to its target. The numbers are stored."""
+
+    CAME_FROM = 0
+    NEEDS = 1
+    UNDOES = 2
+    ERASES = 3
+
+
+def referrers(log: Log, targets: Iterable[int], kind: Link, at: int) -> list[tuple[int, int]]:
+    """(target, later event) for each link of that kind made up to position `at`."""
+    statement = "SELECT target, position FROM links WHERE target IN ({}) AND kind = ? AND position <= ?"
+    return log.among(statement, targets, int(kind), at)
+
+
+def descendants(log: Log, positions: Iterable[int], at: int) -> set[int]:
+    """All that came from these events, directly or not."""
+    found: set[int] = set()
+    frontier = set(positions)
+    while frontier := {child for _, child in referrers(log, frontier, Link.CAME_FROM, at)} - found:
+        found |= frontier
+    return found
+
+
+def undone(log: Log, positions: Iterable[int], at: int, supposing: Set[int] = frozenset()) -> set[int]:
+    """Those of `positions` that an undo in force at `at` names, `supposing` that some more were undone."""
+    positions = set(positions)
+    undoers: dict[int, list[int]] = {}
+    frontier = positions
+    while frontier:
+        links = referrers(log, frontier, Link.UNDOES, at)
+        undoers |= {position: [] for position in frontier}
+        for target, undo in links:
+            undoers[target].append(undo)
+        frontier = {undo for _, undo in links} - undoers.keys()
+    found = set(supposing)
+    for position in sorted(undoers, reverse=True):  # An undo comes after its targets, so it is settled first.
+        if not found.issuperset(undoers[position]):
+            found.add(position)
+    return found & positions
+
+
+def erased(log: Log, positions: Iterable[int]) -> set[int]:
+    statement = "SELECT position FROM entries WHERE position IN ({}) AND body IS NULL"
+    return {position for (position,) in log.among(statement, positions)}
+
+
+def withdrawn(log: Log, positions: Iterable[int], at: int) -> set[int]:
+    """Those of `positions` that do not count at `at`: undone then, or erased at any time."""
+    positions = set(positions)
+    return undone(log, positions, at) | erased(log, positions)
+
+
+def reach(log: Log, positions: Iterable[int]) -> set[int]:
+    """The events whose standing can change when these are undone: themselves, and the targets of undos."""
+    found: set[int] = set()
+    frontier = set(positions)
+    statement = "SELECT position FROM entries WHERE position IN ({}) AND topic || '' = ?"
+    while frontier:
+        found |= frontier
+        undos = log.at(position for (position,) in log.among(statement, frontier, Undone.topic))
+        frontier = set(log.find(id for undo in undos for id in undo.event.targets).values()) - found
+    return found

@@ -1,0 +1,56 @@
+"""Where a project's store is. The thin client imports this on every call, so it needs only `os`."""
+
+import os
+
+from .errors import Unavailable
+
+LEDGER_FILE = "ledger.db"
+
+
+def locate(project: "str | os.PathLike[str] | None" = None) -> tuple[str, str]:
+    """The project's root and its store's folder, which need not exist yet.
+
+    In git, that is `ruflo/` in the common directory, unless a `.ruflo/` was there first. Outside git it
+    is `.ruflo/` in the named folder; with none named, the nearest one above the working directory serves.
+    """
+    start = os.path.realpath(os.getcwd() if project is None else project)
+    if not os.path.isdir(start):
+        raise Unavailable(f"the project folder {start} does not exist")
+    folders = [start]
+    while (parent := os.path.dirname(folders[-1])) != folders[-1]:
+        folders.append(parent)
+    for depth, root in enumerate(folders):
+        if common := _git_common_directory(root):
+            main = [os.path.dirname(common)] if os.path.basename(common) == ".git" else []
+            return root, _first_store([*folders[: depth + 1], *main]) or os.path.join(common, "ruflo")
+    # A store in the home folder must not gather every project below it.
+    home = os.path.realpath(os.path.expanduser("~"))
+    above = (
+        [] if project is not None else [f for f in folders[1:] if not (home + os.sep).startswith(f + os.sep)]
+    )
+    store = _first_store([start, *above]) or os.path.join(start, ".ruflo")
+    return os.path.dirname(store), store
+
+
+def _first_store(folders: list[str]) -> str | None:
+    for folder in folders:
+        store = os.path.join(folder, ".ruflo")
+        if os.path.islink(store) or os.path.lexists(os.path.join(store, LEDGER_FILE)):
+            return store
+    return None
+
+
+def _git_common_directory(root: str) -> str | None:
+    git = os.path.join(root, ".git")
+    if os.path.isfile(git):
+        git = os.path.join(root, _first_line(git).removeprefix("gitdir: "))
+    if not os.path.isfile(os.path.join(git, "HEAD")):
+        return None
+    if os.path.isfile(pointer := os.path.join(git, "commondir")):
+        git = os.path.join(git, _first_line(pointer))
+    return os.path.realpath(git)
+
+
+def _first_line(path: str) -> str:
+    with open(path, "rb") as file:
+        return os.fsdecode(file.readline().strip())

@@ -1,0 +1,178 @@
+"""Reading the ledger."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from .backends.base import Backend
+from .errors import Damaged, TooNew
+from .records import FORMAT, GENESIS, Entry, Header, decode
+from .witness import Head, Witness
+
+BATCH = 2000
+_ENTRIES = "SELECT position, id, topic, time_ms, source, session, writer, version, body, blob FROM entries"
+
+
+@dataclass(frozen=True)
+class Filter:
+    """Which events to take. A field that is left out matches all."""
+
+    topics: Collection[str] = ()
+    source: str | None = None
+    session: str | None = None
+    writer: str | None = None
+    since_ms: int | None = None
+    until_ms: int | None = None
+
+    def sql(self, topic: str = "topic") -> tuple[str, list[Any]]:
+        tests = {
+            "source = ?": self.source,
+            "session = ?": self.session,
+            "writer = ?": self.writer,
+            "time_ms >= ?": self.since_ms,
+            "time_ms <= ?": self.until_ms,
+        }
+        given = {test: value for test, value in tests.items() if value is not None}
+        topics = f" AND {topic} IN ({_marks(self.topics)})" if self.topics else ""
+        return topics + "".join(f" AND {test}" for test in given), [*self.topics, *given.values()]
+
+
+EVERYTHING = Filter()
+
+
+class Log:
+    """One ledger. Not thread-safe: its owner serialises calls."""
+
+    def __init__(self, backend: Backend, folder: Path) -> None:
+        self.backend = backend
+        meta = dict(backend.query("SELECT name, value FROM meta"))
+        if not meta:
+            with backend.transaction():
+                first = [("format", str(FORMAT)), ("id", os.urandom(6).hex())]
+                backend.execute("INSERT INTO meta VALUES (?, ?) ON CONFLICT DO NOTHING", first)
+            meta = dict(backend.query("SELECT name, value FROM meta"))
+        if int(meta["format"]) > FORMAT:
+            backend.close()
+            raise TooNew(f"{backend.name} has format {meta['format']}, from a newer ruflo; upgrade ruflo")
+        self.id: str = meta["id"]
+        self.witness = Witness(folder / f"{self.id}.head")
+
+    def close(self) -> None:
+        self.witness.close()
+        self.backend.close()
+
+    def last(self) -> Head:
+        """The last event that is there, even if later ones were lost."""
+        rows = self.backend.query("SELECT position, hash FROM entries ORDER BY position DESC LIMIT 1")
+        return Head(*rows[0]) if rows else Head()
+
+    def head(self) -> Head:
+        """The last event, once it is known that none that this machine wrote has been lost."""
+        seen = self.witness.read()
+        head = self.last()
+        if seen != head:
+            self.expect(seen)
+        return head
+
+    def hash_at(self, position: int) -> bytes | None:
+        if position == 0:
+            return GENESIS
+        rows = self.backend.query("SELECT hash FROM entries WHERE position = ?", [position])
+        return rows[0][0] if rows else None
+
+    def expect(self, head: Head) -> None:
+        """Fail unless the ledger still holds `head`."""
+        if self.hash_at(head.position) != head.hash:
+            raise Damaged(
+                f"history was lost: event {head.position} is missing or replaced, and the ledger ends at "
+                f"{self.last().position}; import an export of it, or run `ruflo rebuild --accept-loss`"
+            )
+
+    def read(self, after: int, through: int, where: Filter = EVERYTHING) -> Iterator[Entry[Any]]:
+        """Events in order, in bounded memory."""
+        for start in range(after, through, BATCH):
+            yield from self.window(start, min(start + BATCH, through), where)
+
+    def window(self, after: int, through: int, where: Filter = EVERYTHING) -> list[Entry[Any]]:
+        return _entries(self._between(_ENTRIES, after, through, where))
+
+    def positions(self, after: int, through: int, where: Filter = EVERYTHING) -> list[int]:
+        return [
+            position for (position,) in self._between("SELECT position FROM entries", after, through, where)
+        ]
+
+    def _between(self, select: str, after: int, through: int, where: Filter) -> list[tuple[Any, ...]]:
+        # `|| ''` keeps the planner off the topic index, which would need a sort.
+        tests, values = where.sql(topic="topic || ''")
+        statement = f"{select} WHERE position > ? AND position <= ?{tests} ORDER BY position"
+        return self.backend.query(statement, [after, through, *values])
+
+    def latest(self, count: int, through: int, where: Filter = EVERYTHING) -> list[int]:
+        """The positions of the last `count` events that match, oldest first."""
+        found: list[int] = []
+        # One topic at a time, so that each is a walk down an index.
+        for topics in [(topic,) for topic in where.topics] or [()]:
+            tests, values = replace(where, topics=topics).sql()
+            statement = (
+                f"SELECT position FROM entries WHERE position <= ?{tests} ORDER BY position DESC LIMIT ?"
+            )
+            found += [position for (position,) in self.backend.query(statement, [through, *values, count])]
+        return sorted(found)[max(0, len(found) - count) :]
+
+    def at(self, positions: Iterable[int]) -> list[Entry[Any]]:
+        """The events at these positions, in order."""
+        return _entries(
+            self.among(f"{_ENTRIES} WHERE position IN ({{}}) ORDER BY position", sorted(positions))
+        )
+
+    def find(self, ids: Iterable[str]) -> dict[str, int]:
+        """The positions of those of `ids` that are here."""
+        return dict(self.among("SELECT id, position FROM entries WHERE id IN ({})", ids))
+
+    def starting_with(self, prefix: str) -> list[int]:
+        """The positions of at most two events whose ids begin so."""
+        statement = "SELECT position FROM entries WHERE id >= ? AND id < ? LIMIT 2"
+        return [position for (position,) in self.backend.query(statement, [prefix, prefix + "z"])]
+
+    def header(self, position: int) -> Header:
+        for stored in self.backend.headers(position - 1, position):
+            return Header.model_validate_json(stored.state)
+        raise Damaged(f"event {position} has lost its header; run `ruflo verify`")
+
+    def position_at(self, time_ms: int) -> int:
+        """How far the ledger had come at a moment."""
+        statement = "SELECT position FROM entries WHERE recorded_ms > ? ORDER BY position LIMIT 1"
+        later = self.backend.query(statement, [time_ms])
+        return later[0][0] - 1 if later else self.last().position
+
+    def among(self, statement: str, keys: Iterable[Any], *more: Any) -> list[tuple[Any, ...]]:
+        """Run a statement whose `{}` stands for `keys`, however many they are."""
+        keys = list(keys)
+        chunks = (keys[start : start + BATCH] for start in range(0, len(keys), BATCH))
+        return [
+            row
+            for part in chunks
+            for row in self.backend.query(statement.format(_marks(part)), [*part, *more])
+        ]
+
+
+def _marks(values: Collection[Any]) -> str:
+    return ",".join("?" * len(values))
+
+
+def _entries(rows: Sequence[tuple[Any, ...]]) -> list[Entry[Any]]:
+    return [
+        Entry(
+            position,
+            id,
+            topic,
+            time_ms,
+            source,
+            session,
+            writer,
+            body and decode(position, topic, version, body, blob),
+        )
+        for position, id, topic, time_ms, source, session, writer, version, body, blob in rows
+    ]

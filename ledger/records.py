@@ -1,0 +1,115 @@
+"""The forms that an event takes: a draft, a sealed record in the chain, and an entry read back."""
+
+import hashlib
+import os
+from dataclasses import dataclass, field
+from typing import Generic, NamedTuple, TypeVar
+
+from pydantic import ValidationError
+
+from .errors import Damaged, TooNew
+from .events import catalogue
+from .events.base import CATALOGUE, Event, Frozen
+
+FORMAT = 1
+"""The version of all that is stored. A release that adds or changes an event raises it."""
+
+GENESIS = bytes(32)
+SALT_BYTES = 16
+
+E = TypeVar("E", covariant=True)
+
+
+def new_id() -> str:
+    """A random event id. The leading letter tells an id from a position."""
+    return "e" + os.urandom(10).hex()
+
+
+def derive_id(*source: object) -> str:
+    """The id that the same source always gets, so that recording it again adds nothing."""
+    return "e" + hashlib.sha256(ascii([str(part) for part in source]).encode()).hexdigest()[:20]
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """An event to append. What is left out comes from the clock and from whoever is writing."""
+
+    event: Event
+    id: str = field(default_factory=new_id)
+    time_ms: int | None = None
+    source: str | None = None
+    session: str | None = None
+
+
+class Entry(NamedTuple, Generic[E]):
+    """An event in its place. `event` is None once it is erased."""
+
+    position: int
+    id: str
+    topic: str
+    time_ms: int
+    source: str
+    session: str | None
+    writer: str | None
+    event: E
+
+
+class Header(Frozen):
+    """The part of an event that the chain covers. It is never changed, not even by a merge."""
+
+    id: str
+    version: int = 1
+    time_ms: int
+    recorded_ms: int | None = None
+    """When it was appended, if that is not when it happened."""
+    source: str
+    session: str | None = None
+    writer: str | None = None
+    origin: tuple[str, int]
+    """The ledger and the position where it was first written."""
+    parents: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ()
+    digest: str
+
+
+class Payload(NamedTuple):
+    """The erasable part. The salt keeps the digest from confirming a guess once it is gone."""
+
+    salt: bytes
+    body: bytes
+    blob: bytes
+
+    @classmethod
+    def of(cls, event: Event) -> "Payload":
+        return cls(os.urandom(SALT_BYTES), event.model_dump_json().encode(), event.blob)
+
+    def digest(self) -> str:
+        return hashlib.sha256(self.salt + self.body + b"\0" + self.blob).hexdigest()[:32]
+
+
+class Sealed(NamedTuple):
+    """An event as it is stored and exported. `state` is the header's exact bytes."""
+
+    topic: str
+    header: Header
+    state: bytes
+    payload: Payload | None
+
+    def hash_after(self, previous: bytes) -> bytes:
+        return hashlib.sha256(previous + self.topic.encode() + b"\0" + self.state).digest()
+
+    def event(self, position: int) -> Event | None:
+        return self.payload and decode(position, self.topic, self.header.version, *self.payload[1:])
+
+
+def decode(position: int, topic: str, version: int, body: bytes, blob: bytes) -> Event:
+    """The typed event in a payload."""
+    kind = CATALOGUE.get(topic) or catalogue().get(topic)
+    if kind is None or version > kind.version:
+        raise TooNew(f"event {position} ({topic}, version {version}) is from a newer ruflo; upgrade ruflo")
+    try:
+        event = kind.__pydantic_validator__.validate_json(body)
+    except ValidationError as error:
+        raise Damaged(f"event {position} ({topic}) cannot be read: {error.errors()[0]['msg']}") from error
+    event.__dict__["blob"] = blob  # Frozen, but not yet seen by anyone.
+    return event

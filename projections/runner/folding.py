@@ -1,0 +1,132 @@
+"""Folding events into a projection's tables."""
+
+import hashlib
+import sqlite3
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Table
+from sqlalchemy.schema import CreateIndex, CreateTable
+
+from ...ledger import links
+from ...ledger.errors import Damaged
+from ...ledger.events.audit import Erased, Undone
+from ...ledger.log import BATCH, Filter, Log
+from ...ledger.records import GENESIS, Entry
+from ...ledger.witness import Head
+from .projection import Projection, hidden
+from .view import DIALECT
+
+Progress = Callable[[int, int], None]
+"""Told how much is done, and of how much."""
+
+_FOREVER = 2**62
+
+
+def quietly(done: int, total: int) -> None:
+    """The `Progress` of a caller who does not watch."""
+
+
+class Checkpoint(NamedTuple):
+    """How far the tables have come, with the last event that changed them and the last erasure."""
+
+    position: int = 0
+    hash: bytes = GENESIS
+    changed: int = 0
+    erased: int = 0
+
+
+class Folding:
+    """One projection's tables on one connection. The caller holds a transaction around each write."""
+
+    def __init__(self, projection: Projection[Any], connection: sqlite3.Connection, log: Log) -> None:
+        self._projection = projection
+        self.connection = connection
+        self._log = log
+        self._tables = [*projection.tables, hidden]
+        self.filter = Filter([kind.topic for kind in (*projection.events, Undone, Erased)])
+
+    def exists(self) -> bool:
+        return bool(
+            self.connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'checkpoint'").fetchall()
+        )
+
+    def create(self) -> None:
+        for table in self._tables:
+            indexes = sorted(table.indexes, key=lambda index: str(index.name))
+            for definition in (CreateTable(table), *map(CreateIndex, indexes)):
+                self.connection.execute(str(definition.compile(dialect=DIALECT)))
+        self.connection.execute(f"CREATE TABLE checkpoint ({', '.join(Checkpoint._fields)})")
+        self.connection.execute("INSERT INTO checkpoint VALUES (?, ?, ?, ?)", Checkpoint())
+
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(*self.connection.execute("SELECT * FROM checkpoint").fetchall()[0])
+
+    def step(self, through: int) -> Checkpoint:
+        """Fold the next batch of events, up to `through` at most."""
+        start = self.checkpoint()
+        self._log.expect(Head(start.position, start.hash))
+        if start.position >= through:
+            return start
+        stop = min(start.position + BATCH, through)
+        entries = self._log.window(start.position, stop, self.filter)
+        self._insert(
+            [e for e in entries if e.event is not None and e.topic not in (Undone.topic, Erased.topic)]
+        )
+        erased = start.erased
+        for entry in entries:
+            if entry.topic == Undone.topic:
+                self._hide(entry)
+            elif entry.topic == Erased.topic:
+                self._delete(entry)
+                erased = entry.position
+        changed = entries[-1].position if entries else start.changed
+        reached = Checkpoint(stop, self._log.hash_at(stop) or b"", changed, erased)
+        self.connection.execute(
+            "UPDATE checkpoint SET (position, hash, changed, erased) = (?, ?, ?, ?)", reached
+        )
+        return reached
+
+    def _insert(self, entries: Sequence[Entry[Any]]) -> None:
+        rows: dict[Table, list[tuple[Any, ...]]] = defaultdict(list)
+        for entry in entries:
+            try:
+                for table, values in self._projection.fold(entry):
+                    rows[table].append((entry.position, *values))
+            except Exception as error:
+                name = self._projection.name
+                raise Damaged(
+                    f"{name} cannot fold event {entry.position} ({entry.topic}): {error!r}"
+                ) from error
+        for table, values in rows.items():
+            marks = ",".join("?" * len(table.columns))
+            self.connection.executemany(f'INSERT INTO "{table.name}" VALUES ({marks})', values)
+
+    def _hide(self, undo: Entry[Undone]) -> None:
+        affected = links.reach(self._log, self._log.find(undo.event.targets).values())
+        before = links.undone(self._log, affected, undo.position - 1)
+        after = links.undone(self._log, affected, undo.position)
+        self.connection.executemany(
+            f"INSERT INTO hidden VALUES (?, {undo.position}, {_FOREVER})", zip(after - before, strict=True)
+        )
+        self.connection.executemany(
+            f"UPDATE hidden SET stop = {undo.position} WHERE position = ? AND +stop = {_FOREVER}",
+            zip(before - after, strict=True),
+        )
+
+    def _delete(self, erasure: Entry[Erased]) -> None:
+        positions = [(position,) for position in self._log.find(erasure.event.targets).values()]
+        for table in self._projection.tables:
+            self.connection.executemany(f'DELETE FROM "{table.name}" WHERE position = ?', positions)
+
+    def digest(self) -> str:
+        """A hash of every row, the same wherever the same events were folded."""
+        digest = hashlib.sha256()
+        for table in self._tables:
+            order = ", ".join(f'"{column.name}"' for column in table.primary_key)
+            for row in self.connection.execute(f'SELECT * FROM "{table.name}" ORDER BY {order}'):
+                for value in row:
+                    digest.update(value if isinstance(value, bytes) else f"{value!r},".encode())
+            digest.update(table.name.encode())
+        return digest.hexdigest()[:16]

@@ -1,0 +1,114 @@
+"""One projection's file, following the ledger."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Generic
+
+from ...ledger.database import Database, Lock, transaction
+from ...ledger.log import BATCH, Log
+from ...ledger.witness import Head
+from .folding import Checkpoint, Folding, Progress, quietly
+from .projection import Projection, S
+from .states import States
+from .view import View
+
+
+def stem(projection: Projection[S], log: Log) -> str:
+    """Files are named by version and ledger, so that two versions can share a store."""
+    return f"{projection.name}-{projection.version}-{log.id}"
+
+
+class Follower(Generic[S]):
+    """Any number of processes may follow into one file: each batch starts from the stored checkpoint."""
+
+    def __init__(self, projection: Projection[S], folder: Path, lock: Lock, log: Log) -> None:
+        self._projection = projection
+        self._log = log
+        self._lock = lock
+        path = folder / f"{stem(projection, log)}.db"
+        with lock:
+            folder.mkdir(mode=0o700, exist_ok=True)
+            if not path.exists():
+                remove(path)  # A journal without its database belongs to a deleted one.
+            self.database = Database(path, lock, synchronous="NORMAL")
+            self._folding = Folding(projection, self.database.connection, log)
+            if not self._folding.exists():
+                with transaction(self.database.connection):
+                    self._folding.create()
+        self.states = States(projection, path.with_suffix(".npz"), lock, log, self._folding.checkpoint)
+        self.checkpoint = self._folding.checkpoint()
+        self._seen = self.checkpoint.position
+
+    def check(self) -> None:
+        """Fail if the file has folded events that the ledger no longer has."""
+        self._log.expect(Head(self.checkpoint.position, self.checkpoint.hash))
+
+    def lag(self) -> int:
+        """How many of its events the file has yet to fold."""
+        start = self._folding.checkpoint().position
+        return len(self._log.positions(start, self._log.head().position, self._folding.filter))
+
+    def view(self, at: int) -> View[S]:
+        self.catch_up(at)
+        return View(self.database.connection, at, lambda view: self.states.get(view, self.checkpoint))
+
+    def catch_up(self, through: int, progress: Progress = quietly) -> None:
+        if through <= self._seen:
+            return
+        # Passing a few events of other kinds needs no write.
+        near = through - self.checkpoint.position < BATCH
+        if not near or self._log.positions(self._seen, through, self._folding.filter):
+            while self.checkpoint.position < through:
+                with self._lock, transaction(self.database.connection):
+                    reached = self._folding.step(through)
+                self.checkpoint = reached
+                progress(min(reached.position, through), through)
+        self._seen = max(through, self.checkpoint.position)
+
+    def rebuild(self, progress: Progress) -> None:
+        """Refold aside, then swap the result in with one transaction, so that nobody waits for the fold."""
+        started = self._log.head().position
+        with self._refolded(progress) as fresh, self._lock:
+            if self._fold(fresh, quietly).erased > started:
+                fresh.connection.execute("VACUUM")  # It may have folded an event just before it was erased.
+            fresh.connection.backup(self.database.connection)
+            self.states.discard()
+        self.checkpoint = self._folding.checkpoint()
+        self._seen = self.checkpoint.position
+
+    def digests(self, progress: Progress) -> tuple[str, str]:
+        """The digests of the rows as they are, and as a rebuild makes them."""
+        self.catch_up(self._log.head().position)
+        with self._refolded(progress) as fresh, self.database.connection as connection:
+            with self._lock:
+                self.catch_up(self._fold(fresh, quietly).position)
+                connection.execute("BEGIN")
+                self._folding.checkpoint()  # This read pins the rows, so that others can write on.
+            return self._folding.digest(), fresh.digest()
+
+    @contextmanager
+    def _refolded(self, progress: Progress) -> Iterator[Folding]:
+        # SQLite's nameless database is an unlinked file, so a kill leaves no copy behind.
+        with closing(sqlite3.connect("", isolation_level=None)) as connection:
+            connection.executescript("PRAGMA journal_mode=OFF; PRAGMA cache_size=-32000;")
+            fresh = Folding(self._projection, connection, self._log)
+            fresh.create()
+            self._fold(fresh, progress)
+            yield fresh
+
+    def _fold(self, fresh: Folding, progress: Progress) -> Checkpoint:
+        through = self._log.head().position
+        while True:
+            with transaction(fresh.connection):
+                reached = fresh.step(through)
+            progress(reached.position, through)
+            if reached.position >= through:
+                return reached
+
+
+def remove(path: Path) -> None:
+    """Delete a database with its journal."""
+    for suffix in ("-wal", "-shm", ""):
+        Path(f"{path}{suffix}").unlink(missing_ok=True)

@@ -1,0 +1,112 @@
+"""All of a store's projections."""
+
+import logging
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from ...ledger.database import Lock
+from ...ledger.log import Log
+from .. import named, names
+from .folding import Progress
+from .follower import Follower, remove, stem
+from .projection import Projection, S
+
+
+class Runner:
+    """Opens each projection when it is first read. One that is not read costs nothing, and lags."""
+
+    def __init__(self, store: Path, log: Log, timeout_s: float) -> None:
+        self._store = store
+        self._folder = store / "projections"
+        self._log = log
+        self._timeout_s = timeout_s
+        self._followers: dict[str, Follower[Any]] = {}
+
+    def follower(self, projection: Projection[S]) -> Follower[S]:
+        follower = self._followers.get(projection.name)
+        if follower is None or follower.database.replaced():
+            self._close(projection.name)
+            follower = Follower(projection, self._folder, self._lock(projection.name), self._log)
+            try:
+                follower.check()
+            except BaseException:
+                follower.database.close()
+                raise
+            self._followers[projection.name] = follower
+        return follower
+
+    def rebuild(self, projection: Projection[Any], progress: Progress) -> None:
+        follower = self.follower(projection)
+        follower.rebuild(progress)
+        if follower.view(self._log.head().position).state is not None:
+            follower.states.save()
+
+    def snapshot(self) -> None:
+        """Save the states that this process holds, so that the next one starts from them."""
+        for follower in self._followers.values():
+            follower.states.save()
+
+    def discard(self, projection: Projection[Any]) -> None:
+        """Delete a projection's files. The next read folds it again."""
+        self._close(projection.name)
+        path = self._path(projection)
+        with self._lock(projection.name):
+            remove(path)
+            path.with_suffix(".npz").unlink(missing_ok=True)
+
+    def discard_damaged(self) -> bool:
+        """Delete each projection that fails SQLite's own check, and say whether there was one."""
+        damaged = [projection for projection in map(named, names()) if not self._sound(projection)]
+        for projection in damaged:
+            logging.getLogger("ruflo").warning("rebuilding the damaged projection %s", projection.name)
+            self.discard(projection)
+        return bool(damaged)
+
+    def scrub(self) -> None:
+        """Apply every erasure so far, and leave none of its bytes in any projection's files."""
+        current = [projection for projection in map(named, names()) if self._path(projection).exists()]
+        for projection in current:
+            follower = self.follower(projection)
+            follower.catch_up(self._log.head().position)
+            with follower.database.lock:
+                follower.states.discard()
+                follower.database.scrub()
+        # The rest are of other versions and other ledgers, which this code cannot edit.
+        stems = {stem(projection, self._log) for projection in map(named, names())}
+        for path in self._folder.glob("*"):
+            if path.stem not in stems or (
+                path.suffix in (".npz", ".partial") and not path.with_suffix(".db").exists()
+            ):
+                path.unlink(missing_ok=True)
+
+    def close(self) -> None:
+        for name in list(self._followers):
+            self._close(name)
+
+    def _path(self, projection: Projection[Any]) -> Path:
+        return self._folder / f"{stem(projection, self._log)}.db"
+
+    def _lock(self, name: str) -> Lock:
+        return Lock(self._store / f"{name}.lock", self._timeout_s)
+
+    def _close(self, name: str) -> None:
+        if follower := self._followers.pop(name, None):
+            follower.database.close()
+
+    def _sound(self, projection: Projection[Any]) -> bool:
+        self._close(projection.name)
+        if not (path := self._path(projection)).exists():
+            return True
+        with self._lock(projection.name), closing(sqlite3.connect(path)) as connection:
+            try:
+                for table in (*(table.name for table in projection.tables), "hidden", "checkpoint"):
+                    connection.execute(f'SELECT * FROM "{table}" LIMIT 0')
+                return connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
+            except sqlite3.DatabaseError as error:
+                return error.sqlite_errorcode & 0xFF not in DAMAGE
+
+
+DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+"""The errors that a damaged file gives, as against a full or failing disk."""

@@ -1,0 +1,120 @@
+"""Keeping a projection's state: in memory, and in a checksummed snapshot for the next process."""
+
+import logging
+import os
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic
+
+import numpy as np
+
+from ...ledger.database import Lock
+from ...ledger.errors import Unavailable
+from ...ledger.log import Log
+from .folding import Checkpoint
+from .projection import Projection, S
+from .view import View
+
+_SLOW_S = 0.03
+
+
+@dataclass
+class _Held:
+    state: Any
+    position: int
+    erased: int
+
+
+class States(Generic[S]):
+    """The present state, and the last past one that was asked for."""
+
+    def __init__(
+        self, projection: Projection[S], path: Path, lock: Lock, log: Log, stored: Callable[[], Checkpoint]
+    ) -> None:
+        self._projection = projection
+        self.path = path
+        self._lock = lock
+        self._log = log
+        self._stored = stored
+        self._held: dict[bool, _Held] = {}
+        self._saved = 0
+        self._snapshot_cost_s = 0.0
+
+    def get(self, view: View[S], checkpoint: Checkpoint) -> S:
+        present = view.at >= checkpoint.changed
+        target = min(view.at, checkpoint.changed)
+        # Popped, so that a state which fails half way through a move is never used again.
+        held = self._held.pop(present, None)
+        if held is None or held.erased != checkpoint.erased or held.position > 2 * target:
+            held = self._restore(target, checkpoint)
+        if held.state is None:
+            return held.state
+        started = time.perf_counter()
+        if held.position != target:
+            held.state.advance(view.as_of(target), held.position)
+            held.position = target
+        self._held[present] = held
+        if present and time.perf_counter() - started > max(_SLOW_S, 2 * self._snapshot_cost_s):
+            try:
+                self.save()
+            except (OSError, Unavailable) as error:  # The answer is right without it.
+                logging.getLogger("ruflo").warning("cannot write %s: %s", self.path, error)
+        return held.state
+
+    def save(self) -> None:
+        """Write the present state, unless the snapshot already has it."""
+        held = self._held.get(True)
+        if held is None or held.position == self._saved:
+            return
+        started = time.perf_counter()
+        mark = np.array([str(held.position), self._mark(held.position, held.erased)])
+        with self._lock:
+            if self._stored().erased != held.erased:
+                return  # It holds what another process has just erased.
+            partial = self.path.with_suffix(".partial")
+            with os.fdopen(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
+                np.savez(file, allow_pickle=False, _mark=mark, **held.state.dump())
+            partial.replace(self.path)
+        self._saved, self._snapshot_cost_s = held.position, time.perf_counter() - started
+
+    def discard(self) -> None:
+        """Forget every state, in memory and on disk."""
+        self._held.clear()
+        self._saved = 0
+        for path in (self.path, self.path.with_suffix(".partial")):
+            path.unlink(missing_ok=True)
+
+    def _mark(self, position: int, erased: int) -> str:
+        return f"{(self._log.hash_at(position) or b'').hex()} {erased}"
+
+    def _restore(self, target: int, checkpoint: Checkpoint) -> _Held:
+        """Start from the snapshot if it is sound and nearer than the beginning."""
+        started = time.perf_counter()
+        try:
+            with np.load(self.path, allow_pickle=False) as file:
+                position, mark = int(file["_mark"][0]), str(file["_mark"][1])
+                near = position <= min(2 * target, self._stored().position)
+                if near and mark == self._mark(position, checkpoint.erased):
+                    state: Any = self._projection.state()
+                    state.load({name: _whole(file, name) for name in file.files if name != "_mark"})
+                    self._saved, self._snapshot_cost_s = position, time.perf_counter() - started
+                    return _Held(state, position, checkpoint.erased)
+        except FileNotFoundError:
+            pass
+        except Exception as error:  # Damage can surface as almost anything, from zipfile or from NumPy.
+            logging.getLogger("ruflo").warning(
+                "rebuilding the damaged snapshot %s (%r)", self.path.name, error
+            )
+            self.path.unlink(missing_ok=True)
+        return _Held(self._projection.state(), 0, checkpoint.erased)
+
+
+def _whole(file: Any, name: str) -> Any:
+    """An array, read to its very end, which is when zipfile checks its checksum."""
+    with file.zip.open(f"{name}.npy") as member:
+        array = np.lib.format.read_array(member, allow_pickle=False)
+        if member.read(1):
+            raise ValueError(f"{name} is longer than its header says")
+        return array

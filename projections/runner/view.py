@@ -1,0 +1,67 @@
+"""A projection as of one position."""
+
+import json
+import sqlite3
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+from typing import Any, Generic
+
+from sqlalchemy import ClauseElement, Table, select
+from sqlalchemy.dialects.sqlite.pysqlite import dialect
+
+from .projection import S, gained
+
+DIALECT = dialect(paramstyle="named")
+
+
+class View(Generic[S]):
+    """Valid until the next view of the same projection is taken."""
+
+    def __init__(self, connection: sqlite3.Connection, at: int, state: Callable[["View[S]"], S]) -> None:
+        self._connection = connection
+        self._state = state
+        self.at = at
+
+    @property
+    def state(self) -> S:
+        """The projection's state at this position, built when first asked for."""
+        return self._state(self)
+
+    def as_of(self, at: int) -> "View[S]":
+        """The same projection at an earlier position, or at one that the runner has already reached."""
+        return View(self._connection, at, self._state)
+
+    def stream(self, statement: ClauseElement, **values: Any) -> Iterator[sqlite3.Row]:
+        """The rows of a query. Keep statements in module constants: each is compiled only once."""
+        sql, constants = _compiled(statement)
+        lists = {name: json.dumps(list(v)) for name, v in values.items() if isinstance(v, list | tuple | set)}
+        cursor = self._connection.cursor()
+        cursor.row_factory = sqlite3.Row  # pyright: ignore[reportAttributeAccessIssue]
+        return cursor.execute(sql, {**constants, "at": self.at, **values, **lists})
+
+    def rows(self, statement: ClauseElement, **values: Any) -> list[sqlite3.Row]:
+        return list(self.stream(statement, **values))
+
+    def first(self, statement: ClauseElement, **values: Any) -> sqlite3.Row | None:
+        return next(self.stream(statement, **values), None)
+
+    def gained(self, table: Table, since: int, *columns: str) -> Iterator[sqlite3.Row]:
+        """The rows that count here and did not at `since`: first those restored, then the new, in order."""
+        return self.stream(_gained(table, columns), since=since)
+
+    def lost(self, table: Table, since: int, *columns: str) -> Iterator[sqlite3.Row]:
+        """The rows that counted at `since` and do not here."""
+        return self.as_of(since).gained(table, self.at, *columns)
+
+
+@lru_cache(maxsize=512)
+def _compiled(statement: ClauseElement) -> tuple[str, dict[str, Any]]:
+    # Running the text on the driver takes a tenth of the time of SQLAlchemy's own execution.
+    compiled: Any = statement.compile(dialect=DIALECT)
+    return str(compiled), {name: b.value for b, name in compiled.bind_names.items() if not b.required}
+
+
+@cache
+def _gained(table: Table, columns: tuple[str, ...]) -> ClauseElement:
+    rows = gained(table)
+    return select(*(rows.c[name] for name in columns)) if columns else select(rows)
