@@ -1,0 +1,50 @@
+"""The note in a store's folder that says which PostgreSQL ledger it has joined."""
+
+import os
+from pathlib import Path
+
+from pydantic import Field, ValidationError
+
+from .errors import Unavailable
+from .events.base import Frozen
+
+TEAM_FILE = "team.json"
+
+
+class Team(Frozen):
+    url: str = Field(repr=False)
+    name: str
+    ledger_id: str
+    writer: str
+    folder_inode: int
+    """Ties the note to the folder where `join` ran. A copy or a downloaded archive cannot redirect events."""
+
+
+def note(folder: Path) -> bytes | None:
+    """The note as it is now, or None for a store that has not joined."""
+    try:
+        with open(os.path.join(folder, TEAM_FILE), "rb", buffering=0) as file:
+            return file.read()
+    except FileNotFoundError:
+        return None
+
+
+def parse(folder: Path, text: bytes) -> Team:
+    advice = "run `ruflo join URL` again, or `ruflo leave --no-copy`"
+    try:
+        team = Team.model_validate_json(text)
+    except ValidationError:
+        raise Unavailable(f"{folder / TEAM_FILE} is damaged; {advice}") from None  # The cause quotes the URL.
+    if team.folder_inode != folder.stat().st_ino:
+        raise Unavailable(f"{folder / TEAM_FILE} was copied here from another store; {advice}")
+    return team
+
+
+def write(folder: Path, team: Team) -> None:
+    partial = folder / f"{TEAM_FILE}.partial"
+    partial.touch(mode=0o600)
+    with partial.open("w", encoding="utf-8") as file:
+        file.write(team.model_dump_json())
+        file.flush()
+        os.fsync(file.fileno())
+    partial.replace(folder / TEAM_FILE)
