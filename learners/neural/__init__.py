@@ -1,0 +1,1 @@
+"""Small networks in plain NumPy. A network's weights are one flat vector."""

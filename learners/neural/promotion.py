@@ -1,0 +1,32 @@
+"""Whether a candidate beat the incumbent on the same unseen examples, by more than luck and many tries allow."""
+
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+
+from ..vectors import Floats
+
+FALSE_PROMOTIONS = 0.05  # The chance of one, over any number of tries.
+LEAST_GAIN = 0.01
+
+
+class Verdict(NamedTuple):
+    p_value: float
+    alpha: float
+    passed: bool
+
+
+def judge(incumbent: Floats, candidate: Floats, attempt: int) -> Verdict:
+    """A one-sided paired sign-flip test, in its normal approximation.
+
+    Try k may spend 1 / (k (k + 1)) of the allowed error, and these shares sum to 1.
+
+    >>> before, after = np.zeros(6), np.ones(6)
+    >>> judge(before, after, attempt=1).passed, judge(before, after, attempt=3).passed
+    (True, False)
+    """
+    gains = candidate - incumbent
+    p_value = NormalDist().cdf(-float(gains.sum() / (np.linalg.norm(gains) or 1)))
+    alpha = FALSE_PROMOTIONS / (attempt * (attempt + 1))
+    return Verdict(p_value, alpha, p_value <= alpha and float(gains.mean()) >= LEAST_GAIN)

@@ -1,0 +1,104 @@
+"""The networks in use, and the EWC anchor that each one's line of trainings has built up."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from sqlalchemy import Column, LargeBinary, Text, bindparam, select
+
+from ..learners.neural.ewc import Anchor, consolidate
+from ..learners.neural.network import unpack
+from ..learners.vectors import Floats
+from ..ledger.events.neural import Network, NetworkPromoted, NetworkTrained
+from ..ledger.records import Entry
+from .runner import Arrays, Projection, Row, View, live, table
+
+trainings = table(
+    "trainings",
+    Column("id", Text, index=True),
+    Column("network", Text, index=True),
+    Column("base", Text),
+    Column("arrays", LargeBinary),  # Null if it failed its trial: nothing is ever built on those.
+)
+promotions = table(
+    "promotions",
+    Column("network", Text, index=True),
+    Column("training", Text),
+    Column("experts", Text),
+    Column("weights", LargeBinary),
+)
+
+
+def fold(entry: Entry[Any]) -> Iterator[Row]:
+    if isinstance(event := entry.event, NetworkTrained):
+        yield trainings, (entry.id, event.network, event.base, event.blob if event.trial.passed else None)
+    else:
+        yield promotions, (event.network, event.training, json.dumps(event.experts), event.blob)
+
+
+def _latest(rows: Any) -> Any:
+    found = select(rows).where(rows.c.network == bindparam("network"), live(rows))
+    return found.order_by(rows.c.position.desc())
+
+
+LAST_TRAINING, _LAST_PROMOTION = _latest(trainings), _latest(promotions)
+_TRAINING = select(trainings.c.base, trainings.c.arrays).where(trainings.c.id == bindparam("id"), live(trainings))
+
+
+class Promoted(NamedTuple):
+    position: int
+    training: str
+    experts: tuple[str, ...]
+    weights: Floats
+
+
+class Networks:
+    """Each network's weights, decoded when first asked for, so a snapshot has nothing to hold."""
+
+    def __init__(self) -> None:
+        self.decoded: dict[Network, Promoted | None] = {}
+
+    def advance(self, view: View[Any], since: int) -> None:
+        self.decoded.clear()
+
+    def dump(self) -> Arrays:
+        return {}
+
+    def load(self, arrays: Arrays) -> None:
+        pass
+
+
+def promoted(view: View[Networks], network: Network) -> Promoted | None:
+    """The latest promotion that stands."""
+    if network not in (decoded := view.state.decoded):
+        row = view.first(_LAST_PROMOTION, network=network)
+        decoded[network] = (
+            Promoted(row["position"], row["training"], tuple(json.loads(row["experts"])), unpack(row["weights"]))
+            if row
+            else None
+        )
+    return decoded[network]
+
+
+def anchor(view: View[Networks], training: str | None) -> Anchor | None:
+    """A training's weights, with the running Fisher information of it and all that it was built on."""
+    line = []
+    while row := view.first(_TRAINING, id=training):
+        training = row["base"]
+        line.append(row["arrays"])
+    found = None
+    for arrays in reversed(line):
+        weights, root = np.split(unpack(arrays), 2)
+        found = consolidate(found, weights, root**2)
+    return found
+
+
+PROJECTION = Projection(
+    name="ewc",
+    version=1,
+    events=[NetworkTrained, NetworkPromoted],
+    tables=[trainings, promotions],
+    fold=fold,
+    state=Networks,
+)
