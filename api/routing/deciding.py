@@ -1,0 +1,97 @@
+"""Routing a task."""
+
+import random
+import secrets
+
+import numpy as np
+
+from ...learners.routing.router import VERSION
+from ...ledger.errors import Refused
+from ...ledger.events.routing import RouteDecided
+from ...projections.routing.history import Signals
+from .. import inputs
+from ..results import Receipt, Result
+from ..store import Store
+from ..use_case import use_case
+from .roster import on_roster, ready
+from .tasks import task_fields, task_of
+
+CANDIDATES = 5
+SEED_BITS = 53
+
+
+class Candidate(Result):
+    agent: str
+    score: float
+    confidence: float
+
+
+class Decision(Receipt):
+    task: str
+    agent: str
+    score: float
+    confidence: float
+    """The calibrated chance that this agent is right for the task."""
+    probability: float
+    """The chance that this agent had of being chosen."""
+    explored: bool
+    """Whether it was chosen in order to learn, though another scored higher."""
+    alternatives: list[Candidate]
+    scores: dict[str, float]
+    """Every agent's score, in the roster's order."""
+
+
+@use_case
+def route(
+    store: Store, task: str, explore: bool = True, *, agent: str | None = None, seed: int | None = None
+) -> Decision:
+    """Choose an agent, and record the decision. `agent` forces the choice; `seed` fixes the draw."""
+    text = store.text(task, "task")
+    if not isinstance(explore, bool):
+        raise Refused(f"explore must be true or false, not {inputs.shown(explore)}")
+    forced = None if agent is None else on_roster(store, agent)
+    draw = _draw(seed) if explore and not forced else None
+    fields = task_fields(store, text)
+    view, router = ready(store)
+    choice = router.choose(Signals(view), task_of(fields), draw)
+    chosen = router.columns[forced] if forced else choice.chosen
+    scores, confidences = choice.scores.tolist(), choice.confidences.round(6).tolist()
+    leading = np.argsort(-choice.scores, kind="stable")[:CANDIDATES].tolist()
+    event = RouteDecided(
+        **fields,
+        agent=router.agents[chosen],
+        scores={router.agents[column]: scores[column] for column in (*leading, chosen)},
+        probability=1.0 if forced else float(choice.probabilities[chosen]),
+        explored=not forced and scores[chosen] < scores[choice.best],
+        forced=bool(forced),
+        forecast=round(float(choice.forecasts[chosen]), 6),
+        confidence=confidences[chosen],
+        seed=draw,
+        seen=view.at,
+        learner=VERSION,
+        rests_on=view.state.setup.ids,
+    )
+    (entry,) = store.append(event)
+    return Decision(
+        id=entry.id,
+        position=entry.position,
+        task=text,
+        agent=event.agent,
+        score=scores[chosen],
+        confidence=event.confidence,
+        probability=event.probability,
+        explored=event.explored,
+        alternatives=[
+            Candidate(agent=router.agents[column], score=scores[column], confidence=confidences[column])
+            for column in leading
+            if column != chosen
+        ],
+        scores=dict(zip(router.agents, scores, strict=True)),
+    )
+
+
+def _draw(seed: int | None) -> int:
+    """Uniform bits. A caller's seed is scrambled, because small numbers would all draw the first agent."""
+    if seed is None:
+        return secrets.randbits(SEED_BITS)
+    return random.Random(inputs.check_count(seed, "seed", 2**64)).getrandbits(SEED_BITS)

@@ -1,0 +1,45 @@
+"""The routing side of `why`."""
+
+import numpy as np
+
+from ...learners.routing.router import VERSION
+from ...ledger.events.routing import RouteDecided
+from ...ledger.records import Entry
+from ...projections.routing import PROJECTION
+from ...projections.routing.history import Signals
+from ...projections.routing.setup import Setup
+from ..audit.explaining import Recomputed, Terms, explains
+from ..store import Store
+from .tasks import fields_of, task_of
+
+
+@explains(RouteDecided)
+def explain(store: Store, entry: Entry[RouteDecided], today: int) -> Recomputed:
+    """Score the recorded candidates afresh, from the signals that counted then and from no saved state."""
+    made = entry.event
+    task = task_of(fields_of(made))
+    now = store.view(PROJECTION, today)
+    router = now.state.router
+    choice_today = router.agents[router.choose(Signals(now), task, None).best] if router else None
+    then = now.as_of(min(made.seen, entry.position))
+    terms = []
+    if router := Setup.read(then).router():
+        names = [name for name in dict.fromkeys([made.agent, *made.scores]) if name in router.columns]
+        parts = router.explain(Signals(then), task, names)
+        terms = [Terms(name, *part) for name, part in zip(names, parts, strict=True)]
+    return Recomputed(
+        kind="route",
+        subject=made.task,
+        choice=made.agent,
+        seen=made.seen,
+        recorded=made.scores,
+        scores={t.name: t.prior + float(np.sum(t.shares)) for t in terms},
+        terms=terms,
+        prior_means="how well the task fits its description and examples",
+        today=choice_today,
+        confidence=made.confidence,
+        probability=None if made.forced else made.probability,
+        explored=made.explored,
+        older_learner=made.learner != VERSION,
+        notes=["The caller named this agent; the router did not choose it."] if made.forced else [],
+    )

@@ -1,0 +1,89 @@
+"""Telling the router how things went."""
+
+from collections.abc import Iterable
+
+from ...learners.vectors import Int8
+from ...ledger.errors import Refused
+from ...ledger.events.routing import RouteDecided, RouteRewarded, RouteTaught
+from ..outcomes import check_number
+from ..results import Receipt
+from ..store import Ref, Store
+from ..use_case import use_case
+from .roster import agent_name, on_roster, ready
+from .tasks import fields_of, task_fields
+
+
+class Learned(Receipt):
+    task: str
+    agent: str
+    reward: float
+
+
+@use_case
+def feedback(
+    store: Store,
+    decision: Ref | None = None,
+    *,
+    reward: float,
+    task: str | None = None,
+    agent: str | None = None,
+) -> Learned:
+    """Record a reward from -1 to 1: for a decision, or for a task and an agent."""
+    reward = check_number(reward, "reward", -1, 1)
+    if decision is not None and task is None and agent is None:
+        entry = store.standing(decision, RouteDecided, "decision")
+        made = entry.event
+        return _record(
+            store,
+            RouteRewarded(
+                **fields_of(made), agent=made.agent, reward=reward, decision=entry.id, forecast=made.forecast
+            ),
+            reward,
+        )
+    if decision is not None or task is None or agent is None:
+        raise Refused("feedback is for either a decision, or a task and an agent")
+    text, name = store.text(task, "task"), on_roster(store, agent)
+    event = RouteRewarded(**task_fields(store, text), agent=name, reward=reward, rests_on=_setup(store))
+    return _record(store, event, reward)
+
+
+@use_case
+def teach(store: Store, task: str, agent: str) -> Learned:
+    """Record that tasks like this one are for this agent, and not for the others."""
+    text, name = store.text(task, "task"), on_roster(store, agent)
+    return _record(store, RouteTaught(**task_fields(store, text), agent=name, rests_on=_setup(store)), 1.0)
+
+
+def observed(
+    store: Store,
+    task: str,
+    agent: str,
+    reward: float,
+    *,
+    weight: float = 1.0,
+    parents: Iterable[str] = (),
+    vector: Int8 | None = None,
+) -> RouteRewarded:
+    """The event for an agent that was seen at work, which the caller appends along with its own.
+
+    The agent joins the roster for as long as the event stands. `task` must have been through `store.text`,
+    `parents` are the events that it came from, and `vector` saves embedding it. Nothing is read or written.
+    """
+    return RouteRewarded(
+        **task_fields(store, task, vector),
+        agent=agent_name(store, agent),
+        reward=check_number(reward, "reward", -1, 1),
+        weight=check_number(weight, "weight", 1e-6, 100),
+        observed=True,
+        sources=tuple(parents),
+    )
+
+
+def _setup(store: Store) -> tuple[str, ...]:
+    view, _ = ready(store)
+    return view.state.setup.ids
+
+
+def _record(store: Store, event: RouteRewarded | RouteTaught, reward: float) -> Learned:
+    (entry,) = store.append(event)
+    return Learned(id=entry.id, position=entry.position, task=event.task, agent=event.agent, reward=reward)

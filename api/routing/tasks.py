@@ -1,0 +1,30 @@
+"""A task's text, as events record it and as the router reads it."""
+
+from typing import TypedDict
+
+from ...learners.routing.features import Features, cell_of, encode
+from ...learners.routing.router import Task
+from ...learners.vectors import Int8
+from ...ledger.events.routing import Routing
+from ..store import Store
+
+
+class TaskFields(TypedDict):
+    task: str
+    cell: int
+    embedder: str
+    blob: bytes
+
+
+def task_fields(store: Store, text: str, vector: Int8 | None = None) -> TaskFields:
+    """`text` must have been through `store.text`. It is embedded unless its vector is given."""
+    blob = encode(text, store.embedder.embed(text) if vector is None else vector)
+    return TaskFields(task=text, cell=cell_of(text), embedder=store.embedder.identity, blob=blob)
+
+
+def fields_of(event: Routing) -> TaskFields:
+    return TaskFields(task=event.task, cell=event.cell, embedder=event.embedder, blob=event.blob)
+
+
+def task_of(fields: TaskFields) -> Task:
+    return Task(Features([fields["blob"]]), fields["cell"])

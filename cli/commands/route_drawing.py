@@ -1,0 +1,67 @@
+"""How the results of `ruflo route` look."""
+
+from typing import TYPE_CHECKING, Any
+
+from ...api.audit.timeline import brief
+from ...api.routing.learning import Learned
+from ...api.routing.table import QTable
+
+if TYPE_CHECKING:
+    from ..screen import Screen
+
+UNSURE = 0.3
+VALUES = 3
+
+
+def decision(screen: "Screen", made: dict[str, Any]) -> None:
+    exploring = ", exploring" * made["explored"]
+    screen.say((made["agent"], "bold green"), f"  {made['confidence']:.0%} confident{exploring}")
+    if others := ", ".join(f"{other['agent']} {other['confidence']:.0%}" for other in made["alternatives"]):
+        screen.note(f"Others: {others}")
+    if max(each["confidence"] for each in (made, *made["alternatives"])) < UNSURE:
+        screen.say(('No agent fits well. Name one with: ruflo route teach "TEXT" AGENT', "yellow"))
+    screen.note(f"Explain it:      ruflo why {made['position']}")
+    screen.note(f"Say how it went: ruflo route feedback --decision {made['id']} -r 1")
+
+
+def learned(screen: "Screen", result: Learned) -> None:
+    screen.say(f"Recorded {result.reward:+g} for ", (result.agent, "bold"), f" on: {brief(result.task)}")
+    screen.note(f"Take it back: ruflo undo {result.position}")
+
+
+def taught(screen: "Screen", result: Learned) -> None:
+    screen.say("Taught ", (result.agent, "bold"), f" for: {brief(result.task)}")
+    screen.note(f"Take it back: ruflo undo {result.position}")
+
+
+def q_table(screen: "Screen", table: QTable) -> None:
+    if not table.size:
+        screen.say("The Q-table has no data. It fills with `ruflo route feedback` and `ruflo route teach`.")
+        return
+    rows = []
+    for cell in table.cells:
+        values = [f"{agent} {value:+.2f}" for agent, value in cell.values.items()]
+        more = [f"{len(values) - VALUES} more"] * (len(values) > VALUES)
+        rows.append((brief(cell.task), f"{cell.visits:,}", ", ".join(values[:VALUES] + more)))
+    screen.table("~task >visits ~values", rows)
+    screen.note(f"The latest {len(rows):,} of {table.size:,} cells.")
+
+
+def stats(screen: "Screen", found: dict[str, Any]) -> None:
+    rows = [(a.agent, f"{a.decisions:,}", f"{a.feedback:,}", _mean(a.mean_reward)) for a in found["agents"]]
+    total = ("all", "bold"), f"{found['decisions']:,}", f"{found['feedback']:,}", _mean(found["mean_reward"])
+    screen.table(["~agent", ">decisions", ">feedback", ">mean reward"], [*rows, total])
+    screen.note(f"Cells in the Q-table: {found['cells']:,}")
+
+
+def agents(screen: "Screen", members: list[dict[str, Any]]) -> None:
+    rows = [((m["name"], "bold"), m["origin"], brief(m["description"])) for m in members]
+    screen.table("agent origin ~description", rows)
+
+
+def settings(screen: "Screen", values: dict[str, float]) -> None:
+    screen.table("name >value", [(name, f"{value:g}") for name, value in values.items()], header=False)
+
+
+def _mean(reward: float | None) -> str:
+    return "no data" if reward is None else f"{reward:+.2f}"

@@ -1,0 +1,61 @@
+"""Routing a task, and saying how it went."""
+
+import time
+from typing import Annotated, Any
+
+from ...api.routing import deciding, learning
+from ...api.store import Store
+from ..mcp.toolbox import about, tool
+
+METHOD = "prior+ridge+q-table"
+
+
+@tool("hooks_route", writes=True, listed=True)
+def hooks_route(
+    store: Store,
+    task: Annotated[str, about("What is to be done.")],
+    context: Annotated[str | None, about("More about the task; it is read along with it.")] = None,
+    useSemanticRouter: Annotated[bool | None, about("Ignored.")] = None,
+) -> dict[str, Any]:
+    """Choose the agent for a task. Pass the reply's id to route_feedback, and the choices improve."""
+    started = time.perf_counter()
+    made = deciding.route(store, f"{task}\n{context}" if context and task.strip() else task, explore=False)
+    ranked = [made, *made.alternatives[:2]]
+    primary, *others = (
+        {"type": each.agent, "confidence": each.confidence, "reason": f"score {each.score:+.2f}, rank {rank}"}
+        for rank, each in enumerate(ranked, 1)
+    )
+    return {
+        **made.model_dump(
+            include={"id", "position", "task", "agent", "confidence", "probability", "explored"}
+        ),
+        "routing": {
+            "method": METHOD,
+            "backend": store.embedder.identity,
+            "latencyMs": round((time.perf_counter() - started) * 1000, 2),
+        },
+        "matchedPattern": made.agent,
+        "semanticMatches": [{"pattern": each.agent, "score": each.score} for each in ranked],
+        "primaryAgent": primary,
+        "alternativeAgents": others,
+        # Nothing here measures duration or complexity, or plans swarms.
+        "estimatedMetrics": {
+            "successProbability": made.confidence,
+            "estimatedDuration": None,
+            "complexity": None,
+        },
+        "swarmRecommendation": None,
+        **({} if useSemanticRouter is None else {"ignored": ["useSemanticRouter"]}),
+    }
+
+
+@tool("route_feedback", writes=True, listed=True)
+def route_feedback(
+    store: Store,
+    reward: Annotated[float, about("From -1 (failed) to 1 (succeeded).", ge=-1, le=1, strict=True)],
+    decision: Annotated[int | str | None, about("The id that hooks_route gave.")] = None,
+    task: Annotated[str | None, about("With agent, in place of decision.")] = None,
+    agent: Annotated[str | None, about("The agent that did the task.")] = None,
+) -> learning.Learned:
+    """Say how a routed task went, or how an agent did on a task. It counts for the very next route."""
+    return learning.feedback(store, decision, task=task, agent=agent, reward=reward)

@@ -1,0 +1,120 @@
+"""Where the prior was wrong: a ridge regression on each agent's outcomes, and one on the teachings."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..vectors import DIMENSIONS
+from . import ridge
+from .features import Doubles, Features
+from .prior import Prior
+from .signals import TEACHINGS, History, Signal, Tuning
+
+SLOTS = 512
+WIDTH = DIMENSIONS + SLOTS + 1
+INTERCEPT = 0.25
+BLOCK = 512  # A window moves this many signals at a time, so all other signals are rank-one updates.
+CACHE_BYTES = 256 * 2**20
+
+
+class Experience:
+    """Each regression sees a bounded window of its stream, so any state at any time is a bounded refit."""
+
+    def __init__(self, columns: dict[str, int], prior: Prior, tuning: Tuning) -> None:
+        self._columns = columns
+        self._prior = prior
+        self._tuning = tuning
+        self.arrays: dict[str, Doubles] = {
+            "own": np.zeros((len(columns), WIDTH)),
+            "taught": np.zeros((len(columns), WIDTH)),
+            "outcomes": np.zeros(len(columns)),
+            "successes": np.zeros(len(columns)),
+        }
+        self.stale = {TEACHINGS, *columns}
+        self._growing: set[str] = set()
+        self._wanted: set[str] = set()
+        self._covariances: dict[str, ridge.Covariance] = {}
+
+    def predict(self, task: Features) -> Doubles:
+        row = self._rows(task)[0]
+        return self.arrays["own"] @ row + self.arrays["taught"] @ row
+
+    def learn(self, signal: Signal, task: Features) -> None:
+        """Take in the newest signal at once if that is cheap, or else at the next `refit`."""
+        stream = signal.stream
+        if stream != TEACHINGS and stream not in self._columns:
+            return
+        covariance = self._covariances.pop(stream, None)
+        if covariance is None or not covariance.room or stream in self.stale:
+            # A covariance costs more than a fit, so only a stream that grows twice gets one.
+            (self._wanted if stream in self._growing else self._growing).add(stream)
+            self.stale.add(stream)
+            return
+        self._covariances[stream] = covariance
+        (row,), (target,) = self._examples(stream, [signal], task)
+        weights = self._weights(stream)
+        weights += np.outer(target - weights @ row, covariance.add(row))
+        self._count(stream, [signal])
+
+    def refit(self, history: History) -> None:
+        while self.stale:
+            stream = self.stale.pop()
+            self._covariances.pop(stream, None)
+            signals, room = self._window(history, stream)
+            rows, targets = self._examples(stream, signals)
+            self._weights(stream)[:] = ridge.fit(rows, targets, self._tuning.penalty).T
+            if stream != TEACHINGS:
+                self.arrays["outcomes"][self._span(stream)] = self.arrays["successes"][self._span(stream)] = 0
+            self._count(stream, signals)
+            if stream in self._wanted:
+                self._wanted.remove(stream)
+                self._keep(stream, ridge.Covariance(rows, self._tuning.penalty, room))
+
+    def shares(self, history: History, stream: str, task: Features) -> tuple[Sequence[Signal], Doubles]:
+        """Each signal's part of the prediction: a column for the stream's agent, or for all if it teaches."""
+        signals, _ = self._window(history, stream)
+        rows, targets = self._examples(stream, signals)
+        return signals, ridge.influence(rows, self._rows(task)[0], self._tuning.penalty)[:, None] * targets
+
+    def _window(self, history: History, stream: str) -> tuple[Sequence[Signal], int]:
+        """The signals that count, and how many more fit before the window moves."""
+        past_block = history.count(stream) % BLOCK
+        return history.latest(self._tuning.window + past_block, stream), BLOCK - 1 - past_block
+
+    def _rows(self, tasks: Features) -> Doubles:
+        rows = tasks.dense(SLOTS, spare=1)
+        rows[:, :DIMENSIONS] -= self._prior.centre  # What all tasks share should not spread a lesson to all.
+        rows[:, -1] = INTERCEPT
+        return rows
+
+    def _examples(
+        self, stream: str, signals: Sequence[Signal], tasks: Features | None = None
+    ) -> tuple[Doubles, Doubles]:
+        tasks = tasks or Features([signal.features for signal in signals])
+        rewards = np.array([signal.reward for signal in signals]).reshape(-1, 1)
+        if stream == TEACHINGS:
+            named = np.array([self._columns.get(signal.agent, -1) for signal in signals]).reshape(-1, 1)
+            rewards = np.where(named == np.arange(len(self._columns)), rewards, -1)
+        emphasis = np.sqrt([signal.weight for signal in signals]).reshape(-1, 1)
+        rows = self._rows(tasks)
+        rows *= emphasis
+        return rows, (rewards - self._prior.expect(tasks, self._span(stream))) * emphasis
+
+    def _span(self, stream: str) -> slice:
+        if stream == TEACHINGS:
+            return slice(len(self._columns))
+        return slice(self._columns[stream], self._columns[stream] + 1)
+
+    def _weights(self, stream: str) -> Doubles:
+        return self.arrays["taught" if stream == TEACHINGS else "own"][self._span(stream)]
+
+    def _count(self, stream: str, signals: Sequence[Signal]) -> None:
+        if stream != TEACHINGS:
+            self.arrays["outcomes"][self._span(stream)] += len(signals)
+            self.arrays["successes"][self._span(stream)] += sum(signal.reward > 0 for signal in signals)
+
+    def _keep(self, stream: str, covariance: ridge.Covariance) -> None:
+        self._covariances[stream] = covariance
+        while sum(kept.nbytes for kept in self._covariances.values()) > CACHE_BYTES:
+            del self._covariances[oldest := next(iter(self._covariances))]
+            self._growing.discard(oldest)

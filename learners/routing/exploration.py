@@ -1,0 +1,40 @@
+"""Choosing an agent so that every one has a known chance."""
+
+import numpy as np
+
+from .features import Doubles
+from .signals import Tuning
+
+PROOF_SUCCESSES = 6
+PATIENCE_ROUNDS = 3
+NEGLECT = 0.3
+DECISIVE_LEAD = 0.7
+
+
+def optimism(outcomes: Doubles, successes: Doubles) -> Doubles:
+    """A bonus for each agent that has yet to find its kind of task, or has been tried far less than others.
+
+    With n agents, even the right one fails about n times before it meets a task of its own, and its score
+    alone would rule it out by then. So a few successes end the first part, but only many failures do.
+    The second part is UCB1 (Auer, Cesa-Bianchi and Fischer, 2002).
+    """
+    failures = outcomes - successes
+    unproven = np.exp(-successes / PROOF_SUCCESSES - failures / (PATIENCE_ROUNDS * len(outcomes)))
+    return unproven + NEGLECT * np.sqrt(np.log(outcomes.sum() + 2) / (1 + outcomes))
+
+
+def doubt(priors: Doubles) -> float:
+    """From 1 down to 0 as the prior singles out an agent for a task, which leaves less to find out."""
+    lead = priors.max() - np.sort(priors)[(len(priors) - 1) // 2]
+    return max(0.0, 1 - float(lead / DECISIVE_LEAD) ** 2)
+
+
+def chances(merits: Doubles, tuning: Tuning) -> Doubles:
+    """A softmax over the agents, mixed with an even share for all."""
+    odds = np.exp((merits - merits.max()) / tuning.temperature)
+    return (1 - tuning.exploration) * odds / odds.sum() + tuning.exploration / len(merits)
+
+
+def draw(probabilities: Doubles, seed: int) -> int:
+    """The agent that a uniform 53-bit seed falls on."""
+    return int(np.searchsorted(probabilities.cumsum()[:-1], seed / 2**53, side="right"))

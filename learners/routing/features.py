@@ -1,0 +1,66 @@
+"""A task as numbers: its embedding and its hashed words."""
+
+import re
+import zlib
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..vectors import DIMENSIONS, Int8, stack
+
+Doubles = NDArray[np.float64]
+
+MAX_WORDS = 64
+STEM_LETTERS = 5
+WORDS_SCALE = 0.63
+FIRST_WORD_SCALE = 0.44  # Tasks are mostly imperative, and the embedding pays little heed to the verb.
+
+_WORD = re.compile(r"\w+")
+_NUMBER = re.compile(r"\d+")
+_FILLER = frozenset({"a", "an", "the", "please"})
+
+
+def encode(text: str, vector: Int8) -> bytes:
+    """What an event stores: the vector, then a 16-bit hash of the first word and of each distinct stem."""
+    stems = [match[0].casefold()[:STEM_LETTERS] for match in islice(_WORD.finditer(text), MAX_WORDS)]
+    words = ["^" + "".join(stems[:1]), *dict.fromkeys(stems)]
+    return (
+        vector.tobytes() + np.array([zlib.crc32(word.encode()) & 0xFFFF for word in words], "<u2").tobytes()
+    )
+
+
+def cell_of(text: str) -> int:
+    """The Q-table's cell. Letter case, punctuation, articles and the value of a number do not change it."""
+    words = [word for word in _WORD.findall(_NUMBER.sub("0", text.casefold())) if word not in _FILLER]
+    key = (" ".join(words) or text).encode()
+    return zlib.crc32(key) << 16 ^ zlib.adler32(key)
+
+
+class Features:
+    """Encoded tasks, one a row. Each learner folds the word hashes into as many slots as it can afford."""
+
+    def __init__(self, encoded: Sequence[bytes]) -> None:
+        vectors = stack(task[:DIMENSIONS] for task in encoded).astype(np.float64)
+        self.vectors: Doubles = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1)
+        hashes = np.frombuffer(b"".join(task[DIMENSIONS:] for task in encoded), "<u2")
+        counts = np.array([(len(task) - DIMENSIONS) // 2 for task in encoded], np.intp)
+        self._starts = counts.cumsum() - counts
+        self._rows = np.arange(len(counts)).repeat(counts)
+        self._slots = (hashes >> 1).astype(np.intp)
+        sizes = (WORDS_SCALE / np.sqrt(np.maximum(counts - 1, 1))).repeat(counts)
+        sizes[self._starts] = FIRST_WORD_SCALE
+        self._values = np.where(hashes & 1, sizes, -sizes)
+
+    def dense(self, slots: int, spare: int = 0) -> Doubles:
+        """The embedding, then the words in `slots` columns, then `spare` columns of zeros."""
+        matrix = np.zeros((len(self.vectors), DIMENSIONS + slots + spare))
+        matrix[:, :DIMENSIONS] = self.vectors
+        np.add.at(matrix, (self._rows, DIMENSIONS + self._slots % slots), self._values)
+        return matrix
+
+    def times(self, weights: NDArray[np.floating]) -> Doubles:
+        """`dense(slots) @ weights`, without the zeros."""
+        words = weights[DIMENSIONS + self._slots % (len(weights) - DIMENSIONS)] * self._values[:, None]
+        return self.vectors @ weights[:DIMENSIONS] + np.add.reduceat(words, self._starts)

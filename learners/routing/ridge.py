@@ -1,0 +1,61 @@
+"""Ridge regression that learns a row at a time, and says what each row adds to a prediction.
+
+Hoerl and Kennard, 1970. The updates are recursive least squares.
+"""
+
+import numpy as np
+
+from .features import Doubles
+
+
+def fit(rows: Doubles, targets: Doubles, penalty: float) -> Doubles:
+    """The weights, by whichever of the two normal equations is smaller."""
+    if len(rows) < rows.shape[1]:
+        return rows.T @ np.linalg.solve(_gram(rows, penalty), targets)
+    return np.linalg.solve(_gram(rows.T, penalty), rows.T @ targets)
+
+
+def influence(rows: Doubles, query: Doubles, penalty: float) -> Doubles:
+    """The prediction for `query` is this vector's product with the targets."""
+    return fit(rows.T, query, penalty)
+
+
+class Covariance:
+    """(X'X + penalty I)^-1 as a base less one outer product for each later row.
+
+    So a new row never rewrites a square matrix, and few rows need no square matrix at all.
+    """
+
+    def __init__(self, rows: Doubles, penalty: float, room: int) -> None:
+        count, width = rows.shape
+        self._penalty = penalty
+        self._base = np.linalg.inv(_gram(rows.T, penalty)) if count > width * 2 // 3 else None
+        self._used = count if self._base is None else 0
+        self._factors = np.empty((self._used + room, width))  # Pages that are never written cost nothing.
+        if self._used:
+            self._factors[:count] = (
+                np.linalg.solve(np.linalg.cholesky(_gram(rows, penalty)), rows) / penalty**0.5
+            )
+
+    @property
+    def room(self) -> int:
+        return len(self._factors) - self._used
+
+    @property
+    def nbytes(self) -> int:
+        return self._factors[: self._used].nbytes + (0 if self._base is None else self._base.nbytes)
+
+    def add(self, row: Doubles) -> Doubles:
+        """Take in a row, and return how far the weights move for each unit of its error."""
+        factors = self._factors[: self._used]
+        spread = (row / self._penalty if self._base is None else self._base @ row) - (factors @ row) @ factors
+        variance = 1 + row @ spread
+        self._factors[self._used] = spread / variance**0.5
+        self._used += 1
+        return spread / variance
+
+
+def _gram(rows: Doubles, penalty: float) -> Doubles:
+    gram = rows @ rows.T
+    gram.flat[:: len(gram) + 1] += penalty
+    return gram

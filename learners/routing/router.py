@@ -1,0 +1,110 @@
+"""The router: score = prior + experience + recent signals + Q-table. All but the prior is linear in rewards."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from . import calibration, exploration, recency, recent
+from .experience import Experience
+from .features import Doubles, Features
+from .prior import Prior
+from .signals import TEACHINGS, History, Signal, Tuning
+
+VERSION = 1
+"""Raise it when the same events would give other scores."""
+
+CELL_WEIGHT = 0.5
+DECIMALS = 8  # Updates and refits differ in the last bits; rounded, they give the same scores.
+
+
+class Task(NamedTuple):
+    features: Features
+    cell: int
+
+
+class Choice(NamedTuple):
+    """The arrays have an entry for each agent; `chosen` and `best` are indexes into them."""
+
+    chosen: int
+    best: int
+    scores: Doubles
+    probabilities: Doubles
+    forecasts: Doubles
+    confidences: Doubles
+
+
+class Router:
+    """Tell it of each change to the history with `learn` or `forget`, then `refresh` it before it scores."""
+
+    def __init__(self, agents: Sequence[str], trained_prior: bytes, tuning: Tuning) -> None:
+        self.agents = list(agents)
+        self.columns = {agent: column for column, agent in enumerate(agents)}
+        self.tuning = tuning
+        self.prior = Prior(trained_prior, len(agents))
+        self.experience = Experience(self.columns, self.prior, tuning)
+        self._recent: recent.Recent | None = None
+
+    def learn(self, signal: Signal) -> None:
+        """Take in a signal that is newer than all others."""
+        task = Features([signal.features])
+        self.experience.learn(signal, task)
+        if self._recent:
+            self._recent.add(signal, task)
+
+    def forget(self, streams: set[str]) -> None:
+        """Drop what was learned from streams that changed in any other way."""
+        self.experience.stale |= streams & {TEACHINGS, *self.agents}
+        self._recent = None
+
+    def refresh(self, history: History) -> None:
+        self.experience.refit(history)
+
+    def choose(self, history: History, task: Task, seed: int | None) -> Choice:
+        """Score every agent and pick one: the best, or with a seed, one drawn so as to learn."""
+        priors = self.prior.expect(task.features)[0]
+        scores = priors + self.experience.predict(task.features)
+        for signals, speeds, weight in self._running_values(history, task):
+            scores += weight * recency.values(signals, speeds, self.columns)
+        scores = scores.round(DECIMALS) + 0.0  # Adding zero turns -0.0 into 0.0.
+        chosen = best = int(scores.argmax())
+        probabilities = (np.arange(len(scores)) == best).astype(np.float64)
+        if seed is not None:
+            bonus = exploration.optimism(
+                self.experience.arrays["outcomes"], self.experience.arrays["successes"]
+            )
+            merits = scores + self.tuning.optimism * exploration.doubt(priors) * bonus
+            probabilities = exploration.chances(merits, self.tuning)
+            chosen = exploration.draw(probabilities, seed)
+        forecasts = calibration.forecasts(scores, self.prior.idleness(task.features))
+        confidences = calibration.calibrate(forecasts, self._latest(history).signals)
+        return Choice(chosen, best, scores, probabilities, forecasts, confidences)
+
+    def explain(
+        self, history: History, task: Task, agents: Sequence[str]
+    ) -> Iterator[tuple[float, list[int], Doubles]]:
+        """For each agent: its prior, and the positions and shares of the signals behind the rest of its score.
+
+        It works from the history alone, so it needs no `refresh`.
+        """
+        columns = [self.columns[agent] for agent in agents]
+        teachings, taught = self.experience.shares(history, TEACHINGS, task.features)
+        common = [(teachings, taught[:, columns])]
+        for signals, speeds, weight in self._running_values(history, task):
+            common.append((signals, weight * recency.shares(signals, speeds, agents)))
+        for index, prior in enumerate(self.prior.expect(task.features)[0, columns].tolist()):
+            outcomes, own = self.experience.shares(history, agents[index], task.features)
+            parts = [(outcomes, own[:, 0]), *((signals, shares[:, index]) for signals, shares in common)]
+            positions = [signal.position for signals, _ in parts for signal in signals]
+            yield prior, positions, np.concatenate([shares for _, shares in parts])
+
+    def _running_values(
+        self, history: History, task: Task
+    ) -> Iterator[tuple[Sequence[Signal], Doubles | float, float]]:
+        signals, closeness = self._latest(history).near(task.features)
+        yield signals, self.tuning.recency * closeness, 1
+        yield *recency.in_cell(history, task.cell, self.tuning.recency), CELL_WEIGHT
+
+    def _latest(self, history: History) -> recent.Recent:
+        self._recent = self._recent or recent.Recent(history.latest(recent.LIMIT))
+        return self._recent

@@ -1,0 +1,15 @@
+"""The router, as a fold over rosters, settings, outcomes and teachings."""
+
+from ...ledger.events.routing import RosterSet, RouterConfigured, RouteRewarded, RouteTaught
+from ..runner import Projection
+from .state import Routing
+from .tables import fold, setups, signals
+
+PROJECTION = Projection(
+    name="routing",
+    version=1,
+    events=[RosterSet, RouterConfigured, RouteRewarded, RouteTaught],
+    tables=[setups, signals],
+    fold=fold,
+    state=Routing,
+)

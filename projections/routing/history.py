@@ -1,0 +1,62 @@
+"""The signals that count at a view's position, as the router reads them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from sqlalchemy import Select, bindparam, func, select
+
+from ...learners.routing.signals import Signal
+from ..runner import View, live
+from .tables import signals
+
+_NEWEST = (
+    select(*(signals.c[name] for name in Signal._fields))
+    .where(live(signals))
+    .order_by(signals.c.position.desc())
+    .limit(bindparam("limit"))
+)
+_IN_STREAM = signals.c.stream == bindparam("stream")
+_IN_CELL = signals.c.cell == bindparam("cell")
+_NEWEST_IN_STREAM = _NEWEST.where(_IN_STREAM)
+_NEWEST_IN_CELL = _NEWEST.where(_IN_CELL)
+_COUNT = select(func.count()).where(_IN_STREAM, live(signals))
+_VISITS = select(func.count()).where(_IN_CELL, live(signals))
+_CELLS = select(signals.c.cell, signals.c.position).where(live(signals)).order_by(signals.c.position.desc())
+_CELL_COUNT = select(func.count(signals.c.cell.distinct())).where(func.likely(live(signals)))
+
+
+class Signals:
+    def __init__(self, view: View[Any]) -> None:
+        self._view = view
+
+    def count(self, stream: str) -> int:
+        return self._number(_COUNT, stream=stream)
+
+    def latest(self, limit: int, stream: str | None = None) -> list[Signal]:
+        statement = _NEWEST if stream is None else _NEWEST_IN_STREAM
+        return _oldest_first(self._view.stream(statement, limit=limit, stream=stream))
+
+    def in_cell(self, cell: int, limit: int) -> list[Signal]:
+        return _oldest_first(self._view.stream(_NEWEST_IN_CELL, limit=limit, cell=cell))
+
+    def visits(self, cell: int) -> int:
+        return self._number(_VISITS, cell=cell)
+
+    def cell_count(self) -> int:
+        return self._number(_CELL_COUNT)
+
+    def latest_cells(self, limit: int) -> dict[int, int]:
+        """The cells that were last visited, newest first, each with the position of that visit."""
+        cells: dict[int, int] = {}
+        for cell, position in self._view.stream(_CELLS):
+            if len(cells) == limit:
+                break
+            cells.setdefault(cell, position)
+        return cells
+
+    def _number(self, statement: Select[Any], **values: Any) -> int:
+        return self._view.rows(statement, **values)[0][0]
+
+
+def _oldest_first(rows: Iterable[Any]) -> list[Signal]:
+    return list(map(Signal._make, rows))[::-1]

@@ -1,0 +1,45 @@
+"""The rows: one for each roster or change of settings, and one for each signal."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from sqlalchemy import Boolean, Column, Float, Index, Integer, LargeBinary, Text, text
+
+from ...learners.routing.signals import TEACHINGS
+from ...ledger.events.routing import RouteRewarded, RouteTaught
+from ...ledger.records import Entry
+from ..runner import Row, table
+
+setups = table(
+    "setups",
+    Column("id", Text),
+    Column("topic", Text),
+    Column("replaces", Boolean),
+    Column("body", Text),
+    Column("prior", LargeBinary),
+)
+
+signals = table(
+    "signals",
+    Column("stream", Text),
+    Column("agent", Text),
+    Column("reward", Float),
+    Column("weight", Float),
+    Column("forecast", Float),
+    Column("cell", Integer),
+    Column("observed", Boolean),
+    Column("features", LargeBinary),
+    Index("by_stream", "stream"),
+    Index("by_cell", "cell"),
+    Index("by_sighting", "agent", "observed", sqlite_where=text("observed = 1")),
+)
+
+
+def fold(entry: Entry[Any]) -> Iterator[Row]:
+    e = entry.event
+    if entry.topic == RouteRewarded.topic:
+        yield signals, (e.agent, e.agent, e.reward, e.weight, e.forecast, e.cell, e.observed, e.blob)
+    elif entry.topic == RouteTaught.topic:
+        yield signals, (TEACHINGS, e.agent, 1.0, 1.0, None, e.cell, False, e.blob)
+    else:
+        yield setups, (entry.id, entry.topic, getattr(e, "replaces", False), e.model_dump_json(), e.blob)
