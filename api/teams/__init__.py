@@ -1,0 +1,1 @@
+"""Sharing a ledger: joining one on PostgreSQL, and the tenants and tokens of a server."""

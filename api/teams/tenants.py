@@ -1,0 +1,54 @@
+"""A server's tenants, each with a store of its own."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ...ledger.appender import Author
+from ..faults import translated
+from ..store import Store
+from .tokens import Grant
+
+MAX_OPEN = 16
+"""An open store holds its indexes in memory, and some tens of files."""
+
+TIMEOUT_S = 30
+
+
+class Tenants:
+    """Keeps the stores that were used last open. Calls for one tenant must come one at a time."""
+
+    def __init__(self, data: Path) -> None:
+        self._folder = data / "tenants"
+        self._idle: dict[str, Store] = {}
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def acting(self, grant: Grant) -> Iterator[Store]:
+        """The store of a token's tenant, writing in its holder's name."""
+        with self._lock:
+            store = self._idle.pop(grant.tenant, None)
+        store = store or self._open(grant.tenant)
+        try:
+            with store.acting(writer=grant.writer):
+                yield store
+        finally:
+            with self._lock:
+                self._idle[grant.tenant] = store
+                surplus = [self._idle.pop(name) for name in list(self._idle)[:-MAX_OPEN]]
+            for each in surplus:
+                each.close()
+
+    def close(self) -> None:
+        for store in self._idle.values():
+            store.close()
+
+    def _open(self, tenant: str) -> Store:
+        # Laid out as a project, so that `ruflo --project` can audit, export and erase there.
+        project = self._folder / tenant
+        with translated(project):
+            project.mkdir(mode=0o700, parents=True, exist_ok=True)
+        store = Store(project, project / ".ruflo", Author("mcp"), TIMEOUT_S)
+        store.remote = True
+        return store

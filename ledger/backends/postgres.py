@@ -1,0 +1,147 @@
+"""The ledger in PostgreSQL, for many machines."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import psycopg
+from eventsourcing.persistence import StoredEvent
+from psycopg.rows import tuple_row
+from psycopg.sql import SQL
+
+from ..errors import Unavailable
+from ..events.audit import Erased
+from . import Interrupted, postgres_schema
+from .base import STREAM
+from .connection import SILENT_PEER_S, Connection, Line, reason
+
+T = TypeVar("T")
+
+# The lock lets readers through. Planning happens once, perhaps on empty tables, so it must assume large ones.
+_BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED; LOCK meta IN EXCLUSIVE MODE"
+_SETTINGS = SQL(
+    "SET search_path = {}; SET lock_timeout = {}; SET idle_in_transaction_session_timeout = {};"
+    "SET enable_seqscan = off; SET jit = off;"
+    "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"
+)
+
+
+class PostgresBackend:
+    """Headers go through eventsourcing's recorder, in the same transaction as the payloads."""
+
+    def __init__(self, url: str, name: str, ledger_id: str | None, timeout_s: float) -> None:
+        self._schema = f"ruflo_{name}"
+        self._ledger_id = ledger_id
+        self._timeout_s = timeout_s
+        self._line = Line(url, timeout_s, self._prepare)
+        self.name = f"{self._line.name} (ledger {name})"
+        self._writing: Connection | None = None
+        self._last_header: StoredEvent | None = None
+
+    def _prepare(self, connection: Connection) -> None:
+        timeouts_ms = max(1, round(self._timeout_s * 1000)), SILENT_PEER_S * 1000
+        connection.execute(_SETTINGS.format(self._schema, *timeouts_ms))
+        self._cursor = connection.cursor(row_factory=tuple_row, binary=True)
+        if self._ledger_id is None:
+            postgres_schema.create(connection, self._schema)
+        elif not (
+            postgres_schema.exists(connection, self._schema)
+            and connection.execute("SELECT FROM meta WHERE value = %s", [self._ledger_id]).rowcount
+        ):
+            raise Unavailable(
+                f"{self.name} is not the ledger that this project joined: it was dropped or replaced; "
+                "restore it, run `ruflo join URL` again, or `ruflo leave --no-copy`"
+            )
+        self._recorder = postgres_schema.recorder(connection, self._schema)
+
+    def _run(self, action: Callable[[Connection], T]) -> T:
+        """Outside a transaction, an action that loses its connection is tried once more on a new one."""
+        connection = self._writing or self._line.get()
+        try:
+            try:
+                return action(connection)
+            except psycopg.Error:
+                if self._writing or not connection.closed:
+                    raise
+            return action(connection := self._line.get())
+        except psycopg.errors.LockNotAvailable:
+            raise Unavailable(f"another writer has held {self.name} for {self._timeout_s:g} s") from None
+        except psycopg.Error as error:
+            if self._writing and connection.closed:
+                raise self._interrupted() from None
+            raise Unavailable(f"cannot use {self.name}: {reason(error)}") from None
+
+    def _interrupted(self) -> Interrupted:
+        return Interrupted(f"lost the connection to {self.name}; nothing was recorded, so try again")
+
+    def query(self, statement: str, values: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
+        return self._run(lambda _: self._cursor.execute(_native(statement), values).fetchall())
+
+    def headers(self, after: int, through: int | None) -> Sequence[StoredEvent]:
+        return self._run(lambda _: self._recorder.select_events(STREAM, gt=after, lte=through))
+
+    def execute(self, statement: str, rows: Sequence[Sequence[Any]]) -> None:
+        if len(rows) == 1:  # Twice as quick as a pipeline of one.
+            self._run(lambda _: self._cursor.execute(_native(statement), rows[0]))
+        else:
+            self._run(lambda _: self._cursor.executemany(_native(statement), rows))
+
+    def record(self, headers: Sequence[StoredEvent]) -> None:
+        self._run(lambda _: self._recorder.insert_events(headers))
+        self._last_header = headers[-1]
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self._last_header = None
+        try:
+            self._writing = connection = self._run(lambda c: c.execute(_BEGIN, prepare=False).connection)
+            yield
+        except BaseException:
+            self._line.roll_back()
+            raise
+        finally:
+            self._writing = None
+        try:
+            connection.commit()
+        except psycopg.Error as error:
+            if not connection.closed:
+                raise Unavailable(f"cannot use {self.name}: {reason(error)}") from None
+            if not self._committed():
+                raise self._interrupted() from None
+
+    def _committed(self) -> bool:
+        """Whether a transaction whose commit had no reply took effect: its last header is there, or not."""
+        if (header := self._last_header) is None:
+            return False
+        try:
+            self._line.get(self._timeout_s)
+            with self.transaction():  # Once the lock is ours, the old transaction has ended either way.
+                return header in self.headers(header.originator_version - 1, header.originator_version)
+        except Unavailable as error:
+            raise Unavailable(
+                f"it is not known whether event {header.originator_version} was recorded; "
+                f"look at `ruflo events tail` before you repeat this ({error})"
+            ) from None
+
+    def scrub(self) -> None:
+        """Rewrite the table, once for each erasure, from the first machine whose role owns it."""
+        statement = (
+            "SELECT (SELECT max(position) FROM entries WHERE topic = ?)::text,"
+            " (SELECT value FROM meta WHERE name = 'scrubbed'),"
+            " (SELECT pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = 'entries'::regclass)"
+        )
+        ((erased, scrubbed, owner),) = self.query(statement, [Erased.topic])
+        if owner and erased != scrubbed:
+            self._run(lambda connection: connection.execute("VACUUM FULL entries", prepare=False))
+            with self.transaction():
+                self.execute(
+                    "INSERT INTO meta VALUES ('scrubbed', ?) ON CONFLICT (name) DO UPDATE SET value = ?",
+                    [(erased, erased)],
+                )
+
+    def close(self) -> None:
+        self._line.close()
+
+
+def _native(statement: str) -> bytes:
+    return statement.replace("%", "%%").replace("?", "%s").encode()
