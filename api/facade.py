@@ -1,16 +1,18 @@
 """The Python interface."""
 
 import pkgutil
+import sys
 from importlib import import_module
 
 from .store import Store
 
 # Temporary, while areas land: each area's `Methods` becomes a named base.
-_areas = [
-    import_module(f"..{m.name}", __name__)
-    for m in pkgutil.iter_modules([__file__.rpartition("/")[0]])
-    if m.ispkg
-]
+_areas = []
+for _module in pkgutil.iter_modules([__file__.rpartition("/")[0]]):
+    try:
+        _areas += [import_module(f"..{_module.name}", __name__)] if _module.ispkg else []
+    except ImportError as _error:
+        print(f"api.{_module.name} does not import yet: {_error}", file=sys.stderr)
 
 
 class Ruflo(*(area.Methods for area in _areas if hasattr(area, "Methods")), Store):

@@ -51,6 +51,7 @@ FORMATS = (
     _token("slack-token", "xox xapp-", r"(?:xox[abeprs]|xapp)-(?:\d|[A-Za-z0-9]{12})[A-Za-z0-9-]{9,}+"),
     _token("stripe-key", "k_live_ k_test_ whsec_", r"(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}+"),
     _token("google-key", "aiza gocspx- ya29.", r"AIza[\w-]{30,}+|(?:GOCSPX-|ya29\.)[\w-]{20}[\w.-]*(?<!\.)"),
+    _token("ruflo-token", "ruflo_", r"ruflo_[0-9a-f]{8}_[0-9a-f]{64}"),
     _token("npm-token", "npm_", r"npm_[A-Za-z0-9]{30,}+"),
     _token("pypi-token", "pypi-age", r"pypi-AgE[\w-]{30,}+"),
     _token("huggingface-token", "hf_", r"hf_[A-Za-z0-9]{30,}+"),

@@ -13,7 +13,8 @@ from typing import Any, Self, TypeVar
 from ..learners.embedder import Embedder, load_embedder
 from ..ledger import links
 from ..ledger.appender import Appender, Author, appending, now_ms
-from ..ledger.backends import open_backend
+from ..ledger.backends import Chosen, open_backend
+from ..ledger.backends.base import Backend
 from ..ledger.errors import Refused
 from ..ledger.events.base import Event
 from ..ledger.folder import prepare
@@ -38,14 +39,18 @@ E = TypeVar("E", bound=Event)
 class Store:
     """Threads may share one: its use cases run one at a time."""
 
-    def __init__(self, project: Path, folder: Path, author: Author, timeout_s: float) -> None:
+    def __init__(
+        self, project: Path, folder: Path, author: Author, timeout_s: float, backend: Backend | None = None
+    ) -> None:
         self.project = project
         self.folder = folder
         self.author = author
+        self.timeout_s = timeout_s
+        self.remote = False
+        """Whether callers are on other machines, so that no use case may read this one's files."""
         with translated(folder):
             prepare(folder)
-            self.log = Log(open_backend(folder, timeout_s), folder)
-        self.runner = Runner(folder, self.log, timeout_s)
+            self._use(backend or open_backend(folder, timeout_s))
         self.mutex = threading.RLock()
         self.depth = 0
         self.commits = 0
@@ -65,6 +70,19 @@ class Store:
         """Open a project's store, or create it. `source` labels the events that this caller writes."""
         project, folder = locate(project_dir)
         return cls(Path(project), Path(folder), Author(inputs.check_name(source, "source")), timeout_s)
+
+    def _use(self, backend: Backend) -> None:
+        self.log = Log(backend, self.folder)
+        self.runner = Runner(self.folder, self.log, self.timeout_s)
+        self.chosen = backend if isinstance(backend, Chosen) else None
+
+    def follow_team(self) -> None:
+        """Move to the ledger that the project uses now, if it has joined or left a team's."""
+        if self.chosen and self.chosen.superseded():
+            runner, log = self.runner, self.log
+            self._use(open_backend(self.folder, self.timeout_s))
+            runner.close()
+            log.close()
 
     def close(self) -> None:
         with self.mutex:
@@ -183,7 +201,8 @@ class Store:
         """Append events, and return an entry for each. A draft whose id is already there adds nothing."""
         drafts = [self._without_secrets(e if isinstance(e, Draft) else Draft(e)) for e in events]
         with self.writing() as appender:
-            return appender.add(drafts, self.author)
+            writer = self.author.writer or (self.chosen and self.chosen.writer)
+            return appender.add(drafts, self.author._replace(writer=writer))
 
     def _without_secrets(self, draft: Draft) -> Draft:
         """The net under every write path, for a field that did not go through `text`."""

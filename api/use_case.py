@@ -6,8 +6,10 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
+from ..ledger.backends import Interrupted
 from ..ledger.events.audit import Erased
 from ..ledger.log import Filter
+from ..ledger.resting import erase_resting, erased_in
 from ..projections.runner.runner import DAMAGE
 from .faults import translated
 from .results import Result
@@ -26,7 +28,7 @@ def use_case(function: F) -> F:
         with store.mutex:
             if store.depth:
                 return function(store, *args, **kwargs)
-            started, store.depth, store.redacted = time.perf_counter(), 1, []
+            started, store.depth, earlier = time.perf_counter(), 1, len(store.redacted)
             try:
                 with translated(store.folder):
                     result = _healing(store, lambda: function(store, *args, **kwargs))
@@ -34,19 +36,28 @@ def use_case(function: F) -> F:
                 store.depth = 0
                 store.calls[function.__name__] += 1
                 store.latencies_s[function.__name__].append(time.perf_counter() - started)
-            if store.redacted and isinstance(result, Result) and hasattr(result, "redacted"):
-                setattr(result, "redacted", sorted(set(store.redacted)))  # noqa: B010
+            if (
+                (kinds := store.redacted[earlier:])
+                and isinstance(result, Result)
+                and hasattr(result, "redacted")
+            ):
+                setattr(result, "redacted", sorted(set(kinds)))  # noqa: B010
             return result
 
     return cast("F", run)
 
 
 def _healing(store: Store, call: Callable[[], Any]) -> Any:
-    """If a projection's file proves damaged, fold it again and retry, unless that could record twice."""
+    """Retry once after a cut transaction or a damaged projection, unless that could record twice."""
     commits = store.commits
     try:
+        store.follow_team()
         finish_erasures(store)
         return call()
+    except Interrupted:
+        if store.commits != commits:
+            raise
+        store.follow_team()
     except sqlite3.DatabaseError as error:
         damage = getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGE
         if not (damage and store.runner.discard_damaged() and store.commits == commits):
@@ -62,5 +73,7 @@ def finish_erasures(store: Store) -> None:
         if not note.exists() or note.read_bytes() != done:
             store.log.backend.scrub()
             store.runner.scrub()
+            if store.chosen:
+                erase_resting(store.folder, erased_in(store.log), store.author, store.timeout_s)
             note.touch(mode=0o600)
             note.write_bytes(done)

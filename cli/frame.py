@@ -74,6 +74,7 @@ def reports(
         @with_store
         @wraps(command)
         def run(store: "Store", as_json: bool, format_: str | None, **options: Any) -> int:
+            store.redacted.clear()
             result = command(store, **options)
             if as_json or format_ == "json":
                 click.echo(json_text(result, indent=2))

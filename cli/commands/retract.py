@@ -81,20 +81,19 @@ def undo(store: Store, position: str | None, preview: bool, yes: bool, **which: 
 
 @click.command(epilog='Example: ruflo erase --matching "old-vendor.example"')
 @click.argument("positions", metavar="[POSITION]...", nargs=-1)
+@click.option("-k", "--key", help="Every value that this fact has ever had.")
+@click.option("-n", "--namespace", default="default", show_default=True, help="The key's namespace.")
 @click.option(
     "-m", "--matching", metavar="TEXT", help="Every event that holds this text, in any letter case."
 )
 @preview_option
 @yes_option
 @reports(_draw_erase)
-def erase(store: Store, positions: tuple[str, ...], matching: str | None, preview: bool, yes: bool) -> Taken:
+def erase(store: Store, positions: tuple[str, ...], preview: bool, yes: bool, **which: Any) -> Taken:
     """Destroy events and all that was learned from them, for good."""
-    if (
-        not (yes or preview)
-        and (planned := erasing.erase(store, *positions, matching=matching, preview=True)).count
-    ):
+    if not (yes or preview) and (planned := erasing.erase(store, *positions, preview=True, **which)).count:
         from ..screen import Screen
 
         _draw_erase(Screen(stderr=True), planned)
         confirm("Erase them? This cannot be undone.")
-    return erasing.erase(store, *positions, matching=matching, preview=preview)
+    return erasing.erase(store, *positions, preview=preview, **which)

@@ -1,6 +1,7 @@
 """The MCP server of one project, on stdin and stdout."""
 
 import os
+from contextlib import ExitStack
 from functools import cache
 from typing import Any
 
@@ -8,6 +9,7 @@ import anyio
 import anyio.to_thread
 from mcp.server.stdio import stdio_server
 
+from ...api.memory.schedule import upkeep_scheduled
 from ...api.store import Store
 from ..tools import all_tools
 from .server import build
@@ -16,22 +18,26 @@ from .toolbox import Tool
 
 def serve(project: str | None, *, list_all: bool) -> None:
     @cache
-    def store() -> Store:
+    def opened() -> Store:
         # Opened by the first call, so that a fault in it reaches the client as that call's error.
-        return Store.open(project or os.environ.get("CLAUDE_PROJECT_DIR"), source="mcp")
+        store = stack.enter_context(Store.open(project or os.environ.get("CLAUDE_PROJECT_DIR"), source="mcp"))
+        stack.enter_context(upkeep_scheduled(store))
+        return store
 
     async def call(_: Any, tool: Tool, arguments: dict[str, Any]) -> Any:
-        async with turn:
-            if tool.slow:
-                return await anyio.to_thread.run_sync(tool.call, store(), arguments)
-            return tool.call(store(), arguments)
+        store = opened()
+        # A hop to a thread would be a tenth of a quick call's time, so only a call that must wait makes it.
+        if tool.slow or not store.mutex.acquire(blocking=False):
+            return await anyio.to_thread.run_sync(tool.call, store, arguments)
+        try:
+            return tool.call(store, arguments)
+        finally:
+            store.mutex.release()
 
     async def run() -> None:
         async with stdio_server() as (requests, replies):
             await server.run(requests, replies, server.create_initialization_options())
 
-    turn = anyio.Lock(fast_acquire=True)
     server = build(all_tools(), call, list_all=list_all)
-    anyio.run(run)
-    if store.cache_info().currsize:
-        store().close()
+    with ExitStack() as stack:
+        anyio.run(run)

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, TypeVar
@@ -72,8 +73,8 @@ class Tool:
             raise Refused(
                 f"{refusal(error)} ({self.name} takes: {', '.join(self.arguments.model_fields)})"
             ) from error
-        with store.mutex:
-            store.redacted = []
+        with nullcontext() if self.slow else store.mutex:
+            store.redacted.clear()
             reply = self.function(store, **values)
             if store.redacted:
                 return {**dict(reply), "redacted": sorted(set(store.redacted))}

@@ -1,0 +1,76 @@
+import json
+import os
+
+import anyio
+import pytest
+from mcp import Client, StdioServerParameters
+
+from support import RUFLO, Mcp
+
+
+@pytest.mark.parametrize("mode", ["legacy", "2026-07-28"])
+def test_the_official_client_routes_learns_explains_and_undoes(project, mode):
+    async def converse():
+        server = StdioServerParameters(
+            command=RUFLO[0], args=[*RUFLO[1:], "mcp", "start"], cwd=project, env=dict(os.environ)
+        )
+        async with Client(server, mode=mode) as client:
+
+            async def call(tool, **arguments):
+                result = await client.call_tool(tool, arguments)
+                assert not result.is_error, result
+                return json.loads(result.content[0].text)
+
+            assert (client.protocol_version == "2026-07-28") == (mode != "legacy")
+            assert "hooks_route" in {tool.name for tool in (await client.list_tools()).tools}
+            routed = await call("hooks_route", task="write unit tests for the parser")
+            assert routed["primaryAgent"]["type"] == "tester"
+            receipt = await call("route_feedback", decision=routed["id"], reward=1)
+            why = await call("ledger_why")
+            assert (why["id"], why["reproduced"], why["afterwards"][0]["source"]) == (
+                routed["id"],
+                True,
+                "mcp",
+            )
+            await call("ledger_undo", position=receipt["position"])
+            assert [e["status"] for e in (await call("ledger_events", limit=2))["events"]] == [
+                "undone",
+                "live",
+            ]
+            stats = await call("hooks_intelligence_stats")
+            assert (stats["decisions"], stats["feedback"]) == (1, 0)
+
+    anyio.run(converse)
+
+
+def test_bad_calls_are_refused_by_name_and_the_server_carries_on(project):
+    with Mcp(project) as mcp:
+        assert "unknown argument tsak" in mcp.call("hooks_route", task="fix it", tsak="x")["error"]
+        assert "task" in mcp.call("hooks_route")["error"]
+        assert "no event 7" in mcp.call("ledger_undo", position=7)["error"]
+        assert "unknown tool" in mcp.request("tools/call", name="ledger_erase")["error"]["message"]
+        assert mcp.call("hooks_intelligence_stats")["position"] == 0
+
+
+def test_the_default_listing_is_small_and_all_lists_the_rest(project):
+    with Mcp(project) as mcp, Mcp(project, "--tools", "all") as everything:
+        listed, every = (server.request("tools/list")["result"]["tools"] for server in (mcp, everything))
+    assert len(listed) <= 16 < len(every)
+    assert len(json.dumps(listed)) <= 16_000
+    assert all(tool["description"] and tool["inputSchema"]["type"] == "object" for tool in every)
+
+
+def test_outcomes_from_every_interface_add_up_in_every_view(project, r, cli):
+    from support import ruflo
+
+    for number in range(3):
+        assert cli("route", "feedback", "-t", f"fix bug {number}", "-a", "debugger", "-r", "1").code == 0
+    with Mcp(project) as mcp:
+        for number in range(2):
+            mcp.call("route_feedback", task=f"write test {number}", agent="tester", reward=1)
+    r.feedback(task="write the guide", agent="documenter", reward=-1)
+    with Mcp(project) as mcp:
+        assert mcp.call("hooks_intelligence_stats")["feedback"] == 6
+    assert ruflo(project, "stats", "--json").json["feedback"] == 6
+    assert ruflo(project, "route", "stats", "--json").json["stats"]["updateCount"] == 6
+    assert r.stats().feedback == 6
