@@ -9,7 +9,6 @@ import time
 from pathlib import Path
 
 import numpy as np
-
 from ruflo.learners.embedder import load_embedder
 from ruflo.learners.search.column import best
 from ruflo.learners.search.exact import ExactScan

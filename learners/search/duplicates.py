@@ -12,10 +12,6 @@ from .wording import OPPOSITES, wording
 NEAR = 0.85
 
 
-def same_meaning(one: str, other: str, cosine: float) -> bool:
-    return cosine >= NEAR and not conflict(one, other)
-
-
 def conflict(one: str, other: str) -> bool:
     """The texts differ in a number, a path, a negation, an opposite, one key word, or who does what."""
     a, b = wording(one), wording(other)
@@ -33,21 +29,21 @@ def conflict(one: str, other: str) -> bool:
 def group(vectors: Int8, text_of: Callable[[int], str], limit: int) -> list[list[int]]:
     """The first `limit` groups of near-duplicates, as row numbers in their given order."""
     directions = unit(vectors)
-    close = directions @ directions.T >= NEAR
     groups: list[list[int]] = []
     group_of: dict[int, list[int]] = {}
-    for row, earlier in enumerate(close.argmax(axis=1).tolist()):
-        near = close[row, :row].nonzero()[0].tolist() if earlier < row else []
-        for members in {group_of[each][0]: group_of[each] for each in near if each in group_of}.values():
+    for row, direction in enumerate(directions):
+        near = (directions[:row] @ direction >= NEAR).nonzero()[0].tolist()
+        for members in {group_of[each][0]: group_of[each] for each in near}.values():
             # Agreeing with every member keeps a vague text from joining two that contradict each other.
             if not any(conflict(text_of(row), text_of(member)) for member in members):
                 members.append(row)
                 group_of[row] = members
                 break
         else:
-            if len(groups) < limit:
-                group_of[row] = [row]
-                groups.append(group_of[row])
+            if len(groups) == limit:
+                break
+            group_of[row] = [row]
+            groups.append(group_of[row])
     return groups
 
 

@@ -38,6 +38,10 @@ class Ranking:
     words: Scores
     method: str
 
+    def only(self, rows: Sequence[int] | Slots) -> "Ranking":
+        arrays = self.keys, self.scores, self.relevance, self.cosines, self.words
+        return Ranking(*(array[np.asarray(rows, np.intp)] for array in arrays), method=self.method)
+
 
 class Index:
     """A document is hidden until `show` is called. Hidden ones still count in the word statistics."""
@@ -90,6 +94,9 @@ class Index:
     def vectors(self, keys: Sequence[int] | Slots) -> Int8:
         return self.nearest.stored.vectors.values[self._slot_of.values[np.asarray(keys, np.intp)]]
 
+    def cosines(self, vector: Int8, keys: Sequence[int] | Slots) -> Scores:
+        return self.nearest.stored.cosines(vector, self._slot_of.values[np.asarray(keys, np.intp)])
+
     def search(
         self, text: str, vector: Int8, allowed: Mask, count: int, threshold: float = 0, mode: Mode = "hybrid"
     ) -> Ranking:
@@ -111,9 +118,8 @@ class Index:
             scores = words / words.max(initial=1e-9) if mode == "keyword" else cosines.clip(0, 1)
         scores = scores * self._weights.values[slots]
         order = np.lexsort((keys, scores))[::-1]
-        order = order[fits[order] >= threshold]
-        return Ranking(
-            keys[order], scores[order], fits[order], cosines[order], words[order], "+".join(methods)
+        return Ranking(keys, scores, fits, cosines, words, "+".join(methods)).only(
+            order[fits[order] >= threshold]
         )
 
     def dump(self) -> Arrays:

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-
 from ruflo.learners.embedder import load_embedder
 from ruflo.learners.search.duplicates import group
 

@@ -6,7 +6,6 @@ from collections import Counter
 
 import numpy as np
 import pytest
-
 from ruflo.learners.search import bm25, nearest
 from ruflo.learners.search.index import Document, Index
 from ruflo.learners.search.words import terms

@@ -1,0 +1,176 @@
+"""Writing facts: one live value for each subject, which a less trusted writer cannot replace."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any, Literal, get_args
+
+from ...learners.vectors import DIMENSIONS
+from ...ledger.errors import Refused
+from ...ledger.events.memory import FactDeleted, FactProposed, FactStored, KeyAliased, Provenance, plain
+from ...ledger.records import Draft, new_id
+from ...projections import facts
+from .. import inputs
+from ..redaction import redact_json
+from ..results import Receipt, moment
+from ..store import Ref, Store
+from ..use_case import use_case
+from .checks import check_choice, check_share, label, namespace_of, texts
+from .keys import canonical, subject_of
+from .subjects import current, resolve
+
+PERSON = 1.0
+AGENT = 0.5
+LONGEST_TTL_S = 100 * 365 * 86_400
+
+_NUMBERED = re.compile(r"\b(?=[^\W_]*\d)[^\W_]+")
+
+
+class Stored(Receipt):
+    """`unchanged` means that a more trusted writer had already stored this value: nothing was recorded."""
+
+    key: str
+    namespace: str
+    status: Literal["stored", "proposed", "unchanged"]
+    replaced: int | None = None
+    time: datetime
+    dimensions: int = DIMENSIONS
+
+
+@use_case
+def remember(
+    store: Store,
+    key: str,
+    value: Any,
+    namespace: str = "default",
+    *,
+    tags: Iterable[str] = (),
+    ttl: float | None = None,
+    provenance: Provenance = "user_claim",
+    trust: float | None = None,
+    upsert: bool = True,
+    origin: str | None = None,
+    id: str | None = None,
+    time_ms: int | None = None,
+) -> Stored:
+    """Give a key a JSON value, for `ttl` seconds or for good. Importers pass `origin`, `id` and `time_ms`."""
+    key, namespace = store.text(key, "key").strip(), store.text(namespace_of(namespace), "namespace")
+    inputs.check_name(canonical(key), "key")
+    if ttl is not None and (
+        isinstance(ttl, bool) or not isinstance(ttl, int | float) or not 0 < ttl <= LONGEST_TTL_S
+    ):
+        raise Refused(
+            f"the time to live must be seconds, above 0 and within 100 years, not {inputs.shown(ttl)}"
+        )
+    pair, secrets = redact_json(
+        {key: inputs.check_json(value, "value")}
+    )  # The key may say that it is a secret.
+    store.redacted += secrets
+    (value,) = pair.values()
+    claim = {
+        "namespace": namespace,
+        "key": key,
+        "value": value,
+        "tags": tuple(label(store, tag, "tag") for tag in texts(store, tags, "tag")),
+        "provenance": check_choice(provenance, "provenance", get_args(Provenance)),
+        "trust": (PERSON if provenance == "user_claim" else AGENT)
+        if trust is None
+        else check_share(trust, "trust"),
+        "origin": origin and store.text(origin, "origin"),
+        "until_ms": None if ttl is None else (time_ms or store.time_ms()) + round(1000 * ttl),
+        "model": store.embedder.identity,
+        "blob": store.embedder.embed(_meaning(key, value)).tobytes(),
+    }
+    store.view(facts.PROJECTION)
+    with store.writing():
+        view = store.view(facts.PROJECTION)
+        subject = resolve(view, key, namespace)
+        held = current(view, subject, store.time_ms())
+        if held and not upsert:
+            raise Refused(f"the key {inputs.shown(key)} already has a value, and upsert is off")
+        status = "proposed" if held and held.trust > claim["trust"] else "stored"
+        if held and status == "proposed" and (entry := store.entry(held.position)).event.value == value:
+            status = "unchanged"
+        else:
+            event = (FactStored if status == "stored" else FactProposed)(subject=subject, **claim)
+            (entry,) = store.append(Draft(event, id or new_id(), time_ms))
+    return Stored(
+        id=entry.id,
+        position=entry.position,
+        key=key,
+        namespace=namespace,
+        status=status,
+        replaced=held.position if held and status == "stored" else None,
+        time=moment(entry.time_ms),
+    )
+
+
+def _meaning(key: str, value: Any) -> str:
+    """The text to embed. The serial numbers and hashes in a key mean nothing, and would blur the vector."""
+    words = " ".join(re.split(r"[\W_]+", _NUMBERED.sub("", key.replace("_", " ")))).strip()
+    return f"{words}: {plain(value)}" if len(words) > 1 else plain(value)
+
+
+@use_case
+def accept(store: Store, proposal: Ref) -> Stored:
+    """Make a proposed value the live one, with a person's trust."""
+    with store.writing():
+        proposed = store.standing(proposal, FactProposed, "proposal")
+        claim = proposed.event
+        held = current(store.view(facts.PROJECTION), claim.subject, store.time_ms())
+        (entry,) = store.append(FactStored(**vars(claim) | {"trust": PERSON, "accepts": proposed.id}))
+    return Stored(
+        id=entry.id,
+        position=entry.position,
+        key=claim.key,
+        namespace=claim.namespace,
+        status="stored",
+        replaced=held.position if held else None,
+        time=moment(entry.time_ms),
+    )
+
+
+@use_case
+def delete(store: Store, key: str, namespace: str = "default", *, trust: float = PERSON) -> Receipt | None:
+    """Remove a key's value, which stays in its history. None if it had no value."""
+    store.view(facts.PROJECTION)
+    with store.writing():
+        view = store.view(facts.PROJECTION)
+        subject = resolve(view, key, namespace)
+        if not (held := current(view, subject, store.time_ms())):
+            return None
+        if held.trust > check_share(trust, "trust"):
+            raise Refused(
+                f"a more trusted writer stored {inputs.shown(key)}; a person can run `ruflo memory delete`"
+            )
+        (entry,) = store.append(FactDeleted(subject=subject, fact=store.entry(held.position).id))
+    return Receipt(id=entry.id, position=entry.position)
+
+
+@use_case
+def alias(store: Store, name: str, key: str, namespace: str = "default") -> Receipt:
+    """Make `name` another key for the fact at `key`."""
+    name = label(store, name, "alias")
+    with store.writing():
+        view, now_ms = store.view(facts.PROJECTION), store.time_ms()
+        subject = resolve(view, key, namespace)
+        if not current(view, subject, now_ms):
+            raise missing(key, namespace)
+        if current(view, resolve(view, name, namespace), now_ms):
+            raise Refused(f"the key {inputs.shown(name)} already has a value; delete it first")
+        (entry,) = store.append(KeyAliased(name=name, alias=subject_of(namespace, name), subject=subject))
+    return Receipt(id=entry.id, position=entry.position)
+
+
+@use_case
+def positions_of(store: Store, key: str, namespace: str = "default") -> list[int]:
+    """Every event that holds something of a key, undone or not: what erasing the key must take."""
+    view = store.view(facts.PROJECTION)
+    subjects = {resolve(view, key, namespace), subject_of(namespace, key)}
+    return sorted(
+        position for subject in subjects for (position,) in view.stream(facts.EVER, subject=subject)
+    )
+
+
+def missing(key: str, namespace: str) -> Refused:
+    return Refused(f"there is no memory {inputs.shown(key)} in the namespace {inputs.shown(namespace)}")

@@ -1,0 +1,20 @@
+"""Canonical keys, so that two spellings of a subject are one subject."""
+
+import unicodedata
+from hashlib import blake2b
+
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u2060\ufeff"))
+
+
+def canonical(name: str) -> str:
+    """The same for every Unicode form, letter case and spacing of a name.
+
+    >>> canonical(" Ｔest  Runner")
+    'test runner'
+    """
+    folded = unicodedata.normalize("NFKC", name.translate(_INVISIBLE)).casefold()
+    return " ".join(unicodedata.normalize("NFKC", folded).split())
+
+
+def subject_of(namespace: str, key: str) -> str:
+    return blake2b(f"{canonical(namespace)}\n{canonical(key)}".encode(), digest_size=10).hexdigest()

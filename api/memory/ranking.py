@@ -1,0 +1,106 @@
+"""What searching facts and searching patterns have in common."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar, get_args
+
+from ...learners.search import duplicates
+from ...learners.search.column import Mask
+from ...learners.search.index import Index, Mode
+from ...learners.search.silence import DEFAULT_THRESHOLD
+from ...learners.vectors import Int8
+from ...ledger.records import Entry
+from .. import inputs
+from ..results import Result
+from ..store import At, Store
+from .checks import check_choice, check_share
+
+MOST_RESULTS = 1000
+
+H = TypeVar("H")
+
+
+class Scored(Result):
+    score: float
+    """What the ranking went by, from 0 to 1: meaning and words, times trust or confidence."""
+    relevance: float
+    """The fit to the query on an absolute scale, which the threshold applies to."""
+    similarity: float
+    """The cosine."""
+    bm25: float
+    duplicates: list[int]
+    """The positions of other wordings, which this one stands for."""
+    method: str
+
+
+class Hits(list[H], Generic[H]):
+    """Results, best first, and the method that found them or found none."""
+
+    def __init__(self, hits: Iterable[H], method: str) -> None:
+        super().__init__(hits)
+        self.method = method
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    limit: int
+    threshold: float | None
+    mode: Mode
+    at: At
+
+    def __post_init__(self) -> None:
+        inputs.check_text(self.text, "query")
+        inputs.check_count(self.limit, "limit", MOST_RESULTS)
+        check_share(self.threshold or 0, "threshold")
+        check_choice(self.mode, "search type", get_args(Mode))
+
+
+def query_vector(store: Store, text: str, at: At = None) -> Int8:
+    """The vector that every search of facts and patterns looks for."""
+    return store.embedder.embed(text)
+
+
+def rank(
+    store: Store,
+    index: Index,
+    allowed: Mask,
+    query: Query,
+    claim: Callable[[Any], str] | None,
+    keep: Callable[[int], bool] | None = None,
+) -> Hits[tuple[Entry[Any], dict[str, Any]]]:
+    """The best events, each with its `Scored` fields. Events whose `claim` says the same are shown once."""
+    threshold = DEFAULT_THRESHOLD if query.threshold is None else query.threshold
+    vector = query_vector(store, query.text, query.at)
+    found = index.search(
+        query.text, vector, allowed, query.limit * (2 if claim else 1), threshold, query.mode
+    )
+    if keep:
+        found = found.only([row for row, key in enumerate(found.keys.tolist()) if keep(key)])
+    keys: list[int] = found.keys.tolist()
+    entries = {entry.position: entry for entry in store.log.at(keys[: query.limit + 1])}
+
+    def entry(row: int) -> Entry[Any]:
+        if keys[row] not in entries:
+            entries.update((each.position, each) for each in store.log.at(keys[row : row + query.limit]))
+        return entries[keys[row]]
+
+    if claim:
+        groups = duplicates.group(index.vectors(keys), lambda row: claim(entry(row).event), query.limit)
+    else:
+        groups = [[row] for row in range(min(len(keys), query.limit))]
+    scored = [
+        (
+            entry(row),
+            {
+                "score": float(found.scores[row]),
+                "relevance": float(found.relevance[row]),
+                "similarity": float(found.cosines[row]),
+                "bm25": float(found.words[row]),
+                "duplicates": [keys[other] for other in others],
+                "method": found.method,
+            },
+        )
+        for row, *others in groups
+    ]
+    return Hits(scored, found.method)

@@ -1,0 +1,179 @@
+"""Reading facts: by key, as a list, as a history, and by search."""
+
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from typing import Any, Literal, get_args
+
+from ...learners.search.index import Group, Mode
+from ...ledger.events.memory import Claim, FactDeleted, FactExpired, FactProposed, Provenance, plain
+from ...ledger.records import Entry
+from ...projections import facts
+from .. import inputs
+from ..results import Result, moment
+from ..store import At, Store
+from ..use_case import use_case
+from .checks import check_choice, namespace_of
+from .ranking import Hits, Query, Scored, rank
+from .subjects import current, resolve
+
+SENTENCE_WORDS = 3
+
+
+class Fact(Result):
+    id: str
+    position: int
+    key: str
+    namespace: str
+    value: Any
+    tags: list[str]
+    provenance: str
+    trust: float
+    source: str
+    origin: str | None
+    time: datetime
+    expires: datetime | None
+
+    def text(self) -> str:
+        return plain(self.value)
+
+
+class Hit(Scored, Fact):
+    pass
+
+
+class Page(Result):
+    entries: list[Fact]
+    total: int
+
+
+class Change(Result):
+    position: int
+    status: Literal["live", "replaced", "proposed", "deleted", "expired"]
+    value: Any = None
+    source: str
+    time: datetime
+
+
+def _fields(entry: Entry[Claim]) -> dict[str, Any]:
+    claim = entry.event
+    return {
+        "id": entry.id,
+        "position": entry.position,
+        "key": claim.key,
+        "namespace": claim.namespace,
+        "value": claim.value,
+        "tags": claim.tags,
+        "provenance": claim.provenance,
+        "trust": claim.trust,
+        "source": entry.writer or entry.source,
+        "origin": claim.origin,
+        "time": moment(entry.time_ms),
+        "expires": claim.until_ms and moment(claim.until_ms),
+    }
+
+
+def _facts(store: Store, positions: Iterable[int]) -> list[Fact]:
+    return [Fact(**_fields(entry)) for entry in reversed(store.log.at(positions))]
+
+
+@use_case
+def retrieve(store: Store, key: str, namespace: str = "default", *, at: At = None) -> Fact | None:
+    """A key's live value, or None."""
+    view = store.view(facts.PROJECTION, at)
+    held = current(view, resolve(view, key, namespace), store.time_ms(at))
+    return _facts(store, [held.position])[0] if held else None
+
+
+@use_case
+def memories(
+    store: Store,
+    namespace: str | None = None,
+    *,
+    tags: Iterable[str] = (),
+    limit: int = 20,
+    offset: int = 0,
+    at: At = None,
+) -> Page:
+    """The live facts that have all of `tags`, newest first."""
+    limit, offset = inputs.check_count(limit, "limit"), inputs.check_count(offset, "offset", 10**9)
+    index = store.view(facts.PROJECTION, at).state.index
+    positions = index.keys(index.allowed(_filter(namespace, tags, ()), store.time_ms(at)))[::-1]
+    return Page(entries=_facts(store, positions[offset : offset + limit].tolist()), total=len(positions))
+
+
+@use_case
+def proposals(store: Store, *, at: At = None) -> list[Fact]:
+    """The values that wait for a person, newest first. Any later change to its key drops a proposal."""
+    return _facts(store, [row["position"] for row in store.view(facts.PROJECTION, at).stream(facts.WAITING)])
+
+
+@use_case
+def history(store: Store, key: str, namespace: str = "default", *, at: At = None) -> list[Change]:
+    """All that happened to a key and was not undone, oldest first."""
+    view, now_ms = store.view(facts.PROJECTION, at), store.time_ms(at)
+    subject = resolve(view, key, namespace)
+    last = view.first(facts.CURRENT, subjects=[subject])
+    marks = {FactProposed.topic: "proposed", FactDeleted.topic: "deleted", FactExpired.topic: "expired"}
+    standing: dict[int, Any] = (
+        {last[0]: "live" if current(view, subject, now_ms) else "expired"} if last else {}
+    )
+    return [
+        Change(
+            position=entry.position,
+            status=standing.get(entry.position, marks.get(entry.topic, "replaced")),
+            value=entry.event.value if isinstance(entry.event, Claim) else None,
+            source=entry.writer or entry.source,
+            time=moment(entry.time_ms),
+        )
+        for entry in store.log.at(position for (position,) in view.stream(facts.HISTORY, subject=subject))
+    ]
+
+
+@use_case
+def search(
+    store: Store,
+    query: str,
+    limit: int = 10,
+    namespace: str | Iterable[str] | None = None,
+    threshold: float | None = None,
+    *,
+    tags: Iterable[str] = (),
+    provenance: Iterable[Provenance] = (),
+    mode: Mode = "hybrid",
+    at: At = None,
+) -> Hits[Hit]:
+    """The live facts that fit a query, by meaning and by words. A `threshold` of 0 cuts off nothing."""
+    asked = Query(query, limit, threshold, mode, at)
+    index = store.view(facts.PROJECTION, at).state.index
+    allowed = index.allowed(_filter(namespace, tags, provenance), store.time_ms(at))
+    found = rank(store, index, allowed, asked, _claim)
+    return Hits((Hit(**_fields(entry), **scored) for entry, scored in found), found.method)
+
+
+def _claim(fact: Claim) -> str:
+    """A sentence says the same under any key, but `8080` says nothing without its own."""
+    value = plain(fact.value)
+    is_sentence = isinstance(fact.value, str) and len(value.split(maxsplit=SENTENCE_WORDS)) >= SENTENCE_WORDS
+    return value if is_sentence else f"{fact.subject} {value}"
+
+
+def _filter(
+    namespace: str | Iterable[str] | None, tags: Iterable[str], provenance: Iterable[str]
+) -> Callable[[Group], bool] | None:
+    spaces = {namespace_of(name) for name in _several(namespace)}
+    wanted = {inputs.check_name(tag, "tag").casefold() for tag in _several(tags)}
+    kinds = {check_choice(kind, "provenance", get_args(Provenance)) for kind in _several(provenance)}
+
+    def accept(group: Group) -> bool:
+        space, kind, tagged = group
+        return (
+            (not spaces or space in spaces)
+            and (not kinds or kind in kinds)
+            and wanted.issubset(tagged.split("\n"))
+        )
+
+    return accept if spaces or wanted or kinds else None
+
+
+def _several(given: str | Iterable[str] | None) -> Iterable[str]:
+    return [given] if isinstance(given, str) else given or ()

@@ -1,0 +1,166 @@
+"""Upkeep. Each effect is an event whose id follows from its subject, so it happens once however many
+processes run, and an effect that was undone is not done again."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from ...learners.search.nearest import Nearest
+from ...ledger.events.base import Event
+from ...ledger.events.memory import FactExpired
+from ...ledger.events.patterns import PatternMerged, PatternPruned, UpkeepRan
+from ...ledger.log import Filter
+from ...ledger.records import Draft, Entry, derive_id
+from ...projections import facts, patterns
+from ...projections.patterns import queries
+from .. import inputs
+from ..results import Result
+from ..store import Store
+from ..use_case import use_case
+from .checks import check_choice
+from .repeats import agreeing, suspects
+
+MAX_PATTERNS = 500_000
+INTERVAL_MS = 3_600_000
+JOBS = ("expire", "merge", "prune", "snapshot")
+
+_RUNS = Filter([UpkeepRan.topic])
+
+
+class Upkept(Result):
+    expired: int = 0
+    merged: int = 0
+    pruned: int = 0
+    snapshot: bool = False
+
+
+def upkeep(store: Store, jobs: Sequence[str] = JOBS, *, max_patterns: int = MAX_PATTERNS) -> Upkept:
+    """Run some of the jobs now, or all. Other threads can use the store between the steps."""
+    jobs = [check_choice(job, "job", JOBS) for job in jobs]
+    inputs.check_count(max_patterns, "size cap", 10**9)
+    done = Upkept(
+        expired=expire(store) if "expire" in jobs else 0,
+        merged=merge(store) if "merge" in jobs else 0,
+        pruned=prune(store, max_patterns) if "prune" in jobs else 0,
+        snapshot="snapshot" in jobs,
+    )
+    if done.snapshot:
+        snapshot(store)
+    return done
+
+
+def upkeep_if_due(store: Store) -> Upkept | None:
+    """Run every job if the ledger shows no run in the last hour, and something has happened since the last."""
+    head, last = _head_and_last_run(store)
+    if head is None or (last and 0 <= store.time_ms() - last.time_ms < INTERVAL_MS):
+        return None
+    if last and last.position == head.position:
+        return Upkept(expired=expire(store))
+    done = upkeep(store)
+    ran = UpkeepRan(through=head.id, **done.model_dump(exclude={"snapshot"}))
+    _record(store, [Draft(ran, derive_id(ran.topic, last and last.id))])
+    return done
+
+
+@use_case
+def _head_and_last_run(store: Store) -> tuple[Entry[Event] | None, Entry[UpkeepRan] | None]:
+    head = store.position()
+    return next(iter(store.log.at([head])), None), next(
+        iter(store.log.at(store.log.latest(1, head, _RUNS))), None
+    )
+
+
+@use_case
+def expire(store: Store) -> int:
+    """Record the end of facts whose time to live has passed. Reads already leave them out."""
+    store.view(facts.PROJECTION)
+    with store.writing():
+        due = store.view(facts.PROJECTION).rows(facts.DUE, now_ms=store.time_ms())
+        entries = store.log.at(position for (position,) in due)
+        return _record(store, [_once(FactExpired(subject=e.event.subject, fact=e.id), e.id) for e in entries])
+
+
+def merge(store: Store) -> int:
+    """Merge each pattern that repeats an earlier one, one shape at a time."""
+    return sum(_merge_shape(store, shape, new) for shape, new in _newcomers(store).items())
+
+
+@use_case
+def _newcomers(store: Store) -> dict[int, set[int]]:
+    _, last = _head_and_last_run(store)
+    after = max(store.log.find([last.event.through] if last and last.event else []).values(), default=0)
+    by_shape: dict[int, set[int]] = defaultdict(set)
+    for shape, position in store.view(patterns.PROJECTION).stream(queries.NEWCOMERS, after=after):
+        by_shape[shape].add(position)
+    return by_shape
+
+
+@use_case
+def _merge_shape(store: Store, shape: int, new: set[int]) -> int:
+    view = store.view(patterns.PROJECTION)
+    positions = np.sort(
+        [position for (position,) in view.stream(queries.ALIKE, shape=shape, most=-1)]
+    ).astype(np.intp)
+    merges: list[Draft] = []
+    gone: set[int] = set()
+    for position, nearest in suspects(positions, view.state.index.vectors(positions), new, gone):
+        *earlier, repeat = store.log.at([*nearest, position])
+        if repeat.event and (original := agreeing(repeat.event.text, earlier)):
+            gone.add(position)
+            merges.append(_once(PatternMerged(pattern=repeat.id, into=original.id), repeat.id))
+    return _retire(store, merges)
+
+
+@use_case
+def prune(store: Store, max_patterns: int = MAX_PATTERNS) -> int:
+    """Above the cap, drop the oldest patterns that no other trajectory has used or repeated."""
+    _ = store.view(patterns.PROJECTION).state
+    with store.writing():
+        view = store.view(patterns.PROJECTION)
+        if (excess := int(view.state.index.allowed().sum()) - max_patterns) <= 0:
+            return 0
+        unused = [_once(PatternPruned(pattern=id), id) for (id,) in view.rows(queries.UNUSED)]
+        spared = store.log.find(draft.id for draft in unused)
+        return _retire(store, [draft for draft in unused if draft.id not in spared][:excess])
+
+
+def snapshot(store: Store) -> None:
+    """Save the indexes for the next process, with a graph for any that is large enough to need one."""
+    for nearest in _vector_indexes(store):
+        nearest.build_graph()
+    _save(store)
+
+
+@use_case
+def _vector_indexes(store: Store) -> list[Nearest]:
+    return [
+        store.view(facts.PROJECTION).state.index.nearest,
+        store.view(patterns.PROJECTION).state.index.nearest,
+    ]
+
+
+@use_case
+def _save(store: Store) -> None:
+    store.runner.snapshot()
+
+
+def _once(effect: Event, subject: str) -> Draft:
+    return Draft(effect, derive_id(effect.topic, subject), source="upkeep")
+
+
+def _retire(store: Store, drafts: Iterable[Draft]) -> int:
+    """Record the retirements whose patterns, and heirs, are still in use once the lock is held."""
+    if not (drafts := list(drafts)):
+        return 0
+    with store.writing():
+        named = {id for draft in drafts for id in draft.event.parents()}
+        standing = {id for (id,) in store.view(patterns.PROJECTION).stream(queries.STANDING, ids=named)}
+        return _record(store, [draft for draft in drafts if standing.issuperset(draft.event.parents())])
+
+
+@use_case
+def _record(store: Store, drafts: Sequence[Draft]) -> int:
+    with store.writing():
+        known = store.log.find(draft.id for draft in drafts)
+        return len(store.append(*(draft for draft in drafts if draft.id not in known)))

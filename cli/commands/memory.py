@@ -1,0 +1,207 @@
+"""`ruflo memory`."""
+
+import json
+import time
+from copy import copy
+from typing import TYPE_CHECKING, Any, get_args
+
+import click
+
+from ...api import Refused
+from ...api.memory import facts, recall
+from ...api.store import Store
+from .. import memory_replies as replies
+from ..frame import at_option, reports, switch
+from . import memory_views as draw
+
+if TYPE_CHECKING:
+    from ..frame import Command
+
+namespace_option = click.option("-n", "--namespace", default="default", show_default=True)
+any_namespace_option = click.option("-n", "--namespace", help="Only this namespace.")
+
+
+def _given(name: str, *flags: str) -> "Command":
+    """A value that may be an argument, or an option as in the npm tool."""
+    argument = click.argument(f"{name}_argument", metavar=f"[{name.upper()}]", required=False)
+    return lambda command: argument(
+        click.option(*flags, f"--{name}", help=f"The same as {name.upper()}.")(command)
+    )
+
+
+def _one(name: str, argument: str | None, option: str | None) -> str:
+    if (argument is None) == (option is None):
+        raise click.UsageError(f"give the {name} once, as an argument or with --{name}")
+    return option if argument is None else argument  # pyright: ignore[reportReturnType]
+
+
+def _commas(_: click.Context, __: click.Parameter, text: str | None) -> list[str]:
+    return [part.strip() for part in (text or "").split(",") if part.strip()]
+
+
+def _no_database(_: click.Context, __: click.Parameter, path: str | None) -> None:
+    if path is not None:
+        raise click.UsageError(
+            "--path is not supported: name a project with --project, or use `ruflo import`"
+        )
+
+
+tags_option = click.option("-t", "--tags", callback=_commas, help="Tags, with commas between them.")
+path_option = click.option("--path", hidden=True, expose_value=False, callback=_no_database)
+
+
+@click.group(epilog='Example: ruflo memory store "test runner" vitest')
+def memory() -> None:
+    """Store, search and trace facts about the project."""
+
+
+@memory.command("store", epilog='Example: ruflo memory store "test runner" vitest --tags tooling')
+@_given("key", "-k")
+@_given("value")
+@namespace_option
+@tags_option
+@click.option("--ttl", type=float, help="Seconds until it expires.")
+@click.option("--parse", is_flag=True, help="Read the value as JSON.")
+@switch("-u", "--upsert", default=True, help="Replace the key's value, if it has one.")
+@click.option(
+    "--provenance",
+    type=click.Choice(get_args(facts.Provenance)),
+    default="user_claim",
+    help="Only user_claim has a person's trust.",
+)
+@click.option("--vector", is_flag=True, default=None, hidden=True)
+@click.option("--scan-content", is_flag=True, default=None, hidden=True)
+@path_option
+@reports(draw.stored)
+def store_(
+    store: Store, key_argument: str | None, key: str | None, value_argument: str | None, value: str | None,
+    parse: bool, vector: bool | None, scan_content: bool | None, **options: Any,
+) -> dict[str, Any]:  # fmt: skip
+    """Give a key a value, in place of any earlier one."""
+    if key is not None and value is None:
+        key_argument, value_argument = value_argument, key_argument
+    key, value = _one("key", key_argument, key), _one("value", value_argument, value)
+    try:
+        parsed = json.loads(value) if parse else value
+    except (ValueError, RecursionError) as error:
+        raise Refused(f"the value is not JSON: {error}") from error
+    reply = replies.stored(facts.remember(store, key, parsed, **options))
+    return reply | replies.ignored(vector=vector, scan_content=scan_content)
+
+
+@memory.command(epilog='Example: ruflo memory retrieve "test runner"')
+@_given("key", "-k")
+@namespace_option
+@click.option("--value-only", is_flag=True, help="Print only the value.")
+@path_option
+@at_option
+@reports(draw.retrieved)
+def retrieve(
+    store: Store, key_argument: str | None, key: str | None, namespace: str, value_only: bool, at: str | None
+) -> Any:
+    """Show a key's value."""
+    key = _one("key", key_argument, key)
+    if not (found := recall.retrieve(store, key, namespace, at=at)):
+        raise facts.missing(key, namespace)
+    return found.text() if value_only else {**replies.fact(found), "found": True}
+
+
+@memory.command(epilog='Example: ruflo memory search "how do we run tests"')
+@_given("query", "-q")
+@any_namespace_option
+@click.option("-l", "--limit", default=10, show_default=True)
+@click.option(
+    "--threshold", type=float, help="The least relevance, from 0 (no cut-off) to 1.  [default: 0.35]"
+)
+@click.option(
+    "-t",
+    "--type",
+    "mode",
+    type=click.Choice(["hybrid", "semantic", "keyword"]),
+    default="hybrid",
+    show_default=True,
+)
+@click.option("--tags", callback=_commas, help="Only facts with all of these tags.")
+@click.option("--provenance-filter", "provenance", callback=_commas, help="Only facts of these provenances.")
+@click.option("-s", "--smart", is_flag=True, default=None, hidden=True)
+@click.option("--intent", hidden=True)
+@click.option("--build-hnsw", is_flag=True, default=None, hidden=True)
+@path_option
+@at_option
+@reports(draw.searched)
+def search(
+    store: Store, query_argument: str | None, query: str | None, namespace: str | None, **options: Any
+) -> dict[str, Any]:
+    """Find facts by meaning and by words."""
+    started, query = time.perf_counter(), _one("query", query_argument, query)
+    no_effect = {name: options.pop(name) for name in ("smart", "intent", "build_hnsw")}
+    hits = recall.search(store, query, namespace=None if namespace == "all" else namespace, **options)
+    return replies.searched(query, hits, hits.method, started, **no_effect)
+
+
+@memory.command("list", epilog="Example: ruflo memory list --tags tooling")
+@any_namespace_option
+@tags_option
+@click.option("-l", "--limit", default=20, show_default=True)
+@click.option("--offset", default=0, help="How many to skip.")
+@path_option
+@at_option
+@reports(draw.listed)
+def list_(store: Store, **options: Any) -> dict[str, Any]:
+    """List facts, newest first."""
+    page = recall.memories(store, **options)
+    waiting = recall.proposals(store, at=options["at"])
+    return {
+        "entries": [replies.fact(found) for found in page.entries],
+        "total": page.total,
+        "proposals": waiting,
+    }
+
+
+@memory.command(epilog='Example: ruflo memory delete "test runner"')
+@_given("key", "-k")
+@namespace_option
+@click.option("-f", "--force", is_flag=True, hidden=True, expose_value=False)
+@path_option
+@reports(draw.deleted)
+def delete(store: Store, key_argument: str | None, key: str | None, namespace: str) -> dict[str, Any]:
+    """Remove a key's value; it stays in the history."""
+    key = _one("key", key_argument, key)
+    if not (receipt := facts.delete(store, key, namespace)):
+        raise facts.missing(key, namespace)
+    return replies.deleted(key, namespace, receipt)
+
+
+@memory.command(epilog='Example: ruflo memory history "test runner"')
+@_given("key", "-k")
+@namespace_option
+@at_option
+@reports(draw.history)
+def history(
+    store: Store, key_argument: str | None, key: str | None, namespace: str, at: str | None
+) -> list[recall.Change]:
+    """Show every value that a key has had."""
+    return recall.history(store, _one("key", key_argument, key), namespace, at=at)
+
+
+@memory.command(epilog="Example: ruflo memory accept 42")
+@click.argument("position")
+@reports(draw.stored)
+def accept(store: Store, position: str) -> dict[str, Any]:
+    """Make an agent's proposed value the live one."""
+    return replies.stored(facts.accept(store, position))
+
+
+@memory.command(epilog='Example: ruflo memory alias "test framework" "test runner"')
+@click.argument("name")
+@click.argument("key")
+@namespace_option
+@reports(lambda screen, receipt: screen.say(f"Added the alias (#{receipt.position})."))
+def alias(store: Store, name: str, key: str, namespace: str) -> Any:
+    """Make NAME another key for the fact at KEY."""
+    return facts.alias(store, name, key, namespace)
+
+
+for _name, _command in {"get": retrieve, "ls": list_, "rm": delete}.items():
+    memory.add_command(_short := copy(_command), _name)
+    _short.hidden = True

@@ -1,0 +1,102 @@
+"""Facts: one live value for each subject.
+
+A subject is a digest of a namespace and a canonical key, so an event can name one without copying the key.
+"""
+
+import json
+from collections.abc import Iterator
+from typing import Literal
+
+from pydantic import JsonValue
+
+from .base import Event, Tally
+
+Provenance = Literal["user_claim", "system_observation", "tool_result", "agent_output", "unknown"]
+
+
+class Claim(Event):
+    """A value for a key. `blob` is the vector that `model` gave for them."""
+
+    subject: str
+    namespace: str
+    key: str
+    value: JsonValue
+    tags: tuple[str, ...] = ()
+    provenance: Provenance
+    trust: float
+    origin: str | None = None
+    until_ms: int | None = None
+    model: str
+
+    def text(self) -> str:
+        """What a word search sees of it."""
+        return " ".join([f"{self.key}:", plain(self.value), *self.tags])
+
+
+def plain(value: JsonValue) -> str:
+    """A value as a person reads it."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+class FactStored(Claim):
+    """It replaces the subject's earlier value. `accepts` is the proposal that it was copied from."""
+
+    topic = "memory.stored"
+    accepts: str | None = None
+
+    def describe(self) -> str:
+        return f"{self.namespace}/{self.key} = {plain(self.value)}"
+
+    def parents(self) -> list[str]:
+        return [self.accepts] if self.accepts else []
+
+    def tallies(self) -> Iterator[Tally]:
+        yield Tally("memories", self.namespace, subject=self.subject, until_ms=self.until_ms)
+
+
+class FactProposed(Claim):
+    """The live value came from a more trusted writer, so this one waits."""
+
+    topic = "memory.proposed"
+
+    def describe(self) -> str:
+        return f"proposed {self.namespace}/{self.key} = {plain(self.value)}"
+
+
+class Removal(Event):
+    """The subject has no value from here on. `fact` is the id of the one that it had."""
+
+    subject: str
+    fact: str
+
+    def tallies(self) -> Iterator[Tally]:
+        yield Tally("memories", subject=self.subject, present=False)
+
+
+class FactDeleted(Removal):
+    topic = "memory.deleted"
+
+    def describe(self) -> str:
+        return f"deleted the memory {self.fact}"
+
+
+class FactExpired(Removal):
+    topic = "memory.expired"
+
+    def describe(self) -> str:
+        return f"the memory {self.fact} expired"
+
+    def parents(self) -> list[str]:
+        return [self.fact]
+
+
+class KeyAliased(Event):
+    """From here on the key `name`, whose own subject is `alias`, means `subject`."""
+
+    topic = "memory.aliased"
+    name: str
+    alias: str
+    subject: str
+
+    def describe(self) -> str:
+        return f"made {self.name} another name for a memory"

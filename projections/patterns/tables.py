@@ -1,0 +1,69 @@
+"""The rows that each event adds."""
+
+import json
+from collections.abc import Iterator
+from hashlib import blake2b
+from typing import Any
+
+from sqlalchemy import Column, Float, Integer, LargeBinary, Text
+
+from ...learners.search.confidence import counted
+from ...ledger.events.patterns import PatternLearned, PatternMerged
+from ...ledger.events.trajectories import TrajectoryEnded, TrajectoryStarted
+from ...ledger.records import Entry
+from ..runner import Row, table
+
+patterns = table(
+    "patterns",
+    Column("id", Text, index=True),
+    Column("trajectory", Text, index=True),
+    Column("shape", Integer, index=True),
+    Column("prior", Float),
+    Column("namespace", Text),
+    Column("kind", Text),
+    Column("origin", Text),
+    Column("text", Text),
+    Column("vector", LargeBinary),
+)
+uses = table(
+    "uses", Column("pattern", Text, primary_key=True, index=True), Column("trajectory", Text, index=True)
+)
+verdicts = table(
+    "verdicts",
+    Column("trajectory", Text, index=True),
+    *(
+        Column(name, Integer)
+        for name in ("successes", "partials", "failures", "weight_for", "weight_against")
+    ),
+)
+retirements = table("retirements", Column("pattern", Text, index=True), Column("heir", Text, index=True))
+
+
+def fold(entry: Entry[Any]) -> Iterator[Row]:
+    match event := entry.event:
+        case PatternLearned():
+            origin = "distilled" if event.trajectory else "labelled" if event.label else "stored"
+            group = event.namespace, event.kind, origin
+            yield (
+                patterns,
+                (entry.id, event.trajectory, shape(event), event.prior, *group, words(event), event.blob),
+            )
+        case TrajectoryStarted():
+            yield from ((uses, (pattern, entry.id)) for pattern in set(event.used))
+        case TrajectoryEnded():
+            yield verdicts, (event.trajectory, *counted(event.outcome, event.weight))
+        case _:
+            yield retirements, (event.pattern, event.into if isinstance(event, PatternMerged) else None)
+
+
+def words(pattern: PatternLearned) -> str:
+    """What a word search sees of a pattern."""
+    parts = pattern.text, pattern.error, pattern.action, *pattern.files, *pattern.commands, pattern.label
+    return "\n".join(filter(None, parts))
+
+
+def shape(pattern: PatternLearned) -> int:
+    """A digest of all that must be equal before two patterns can be one."""
+    work = sorted(pattern.files), sorted(pattern.commands), pattern.error, pattern.action
+    about = pattern.namespace, pattern.kind, pattern.label, pattern.metadata, bool(pattern.trajectory)
+    return int.from_bytes(blake2b(json.dumps([work, about], sort_keys=True).encode(), digest_size=7).digest())
