@@ -34,7 +34,8 @@ class AgentFiles(NamedTuple):
 def agent_files(store: Store) -> AgentFiles:
     """Only files that changed are read again, so this is cheap enough for every route."""
     found = []
-    for folder, _, names in os.walk(f"{store.project}/.claude/agents"):
+    # A server's tenant has no project on this machine.
+    for folder, _, names in () if store.remote else os.walk(f"{store.project}/.claude/agents"):
         for path in (f"{folder}/{name}" for name in names if name.lower().endswith(".md")):
             if os.path.isfile(path):
                 status = os.stat(path)

@@ -8,13 +8,13 @@ import numpy as np
 from ...learners.routing.router import VERSION
 from ...ledger.errors import Refused
 from ...ledger.events.routing import RouteDecided
-from ...projections.routing.history import Signals
 from .. import inputs
 from ..results import Receipt, Result
 from ..store import Store
 from ..use_case import use_case
 from .roster import on_roster, ready
-from .tasks import task_fields, task_of
+from .scoring import choose
+from .tasks import task_fields
 
 CANDIDATES = 5
 SEED_BITS = 53
@@ -53,7 +53,7 @@ def route(
     draw = _draw(seed) if explore and not forced else None
     fields = task_fields(store, text)
     view, router = ready(store)
-    choice = router.choose(Signals(view), task_of(fields), draw)
+    choice = choose(store, view, router, fields, draw)
     chosen = router.columns[forced] if forced else choice.chosen
     scores, confidences = choice.scores.tolist(), choice.confidences.round(6).tolist()
     leading = np.argsort(-choice.scores, kind="stable")[:CANDIDATES].tolist()

@@ -6,27 +6,26 @@ from ...learners.routing.router import VERSION
 from ...ledger.events.routing import RouteDecided
 from ...ledger.records import Entry
 from ...projections.routing import PROJECTION
-from ...projections.routing.history import Signals
 from ...projections.routing.setup import Setup
-from ..audit.explaining import Recomputed, Terms, explains
+from ..audit.explaining import Recomputed, explains
 from ..store import Store
-from .tasks import fields_of, task_of
+from .scoring import choose, take_apart
+from .tasks import fields_of
 
 
 @explains(RouteDecided)
 def explain(store: Store, entry: Entry[RouteDecided], today: int) -> Recomputed:
     """Score the recorded candidates afresh, from the signals that counted then and from no saved state."""
     made = entry.event
-    task = task_of(fields_of(made))
+    fields = fields_of(made)
     now = store.view(PROJECTION, today)
     router = now.state.router
-    choice_today = router.agents[router.choose(Signals(now), task, None).best] if router else None
+    choice_today = router.agents[choose(store, now, router, fields, None).best] if router else None
     then = now.as_of(min(made.seen, entry.position))
     terms = []
     if router := Setup.read(then).router():
         names = [name for name in dict.fromkeys([made.agent, *made.scores]) if name in router.columns]
-        parts = router.explain(Signals(then), task, names)
-        terms = [Terms(name, *part) for name, part in zip(names, parts, strict=True)]
+        terms = take_apart(store, then, router, fields, names)
     return Recomputed(
         kind="route",
         subject=made.task,

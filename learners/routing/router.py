@@ -60,10 +60,13 @@ class Router:
     def refresh(self, history: History) -> None:
         self.experience.refit(history)
 
-    def choose(self, history: History, task: Task, seed: int | None) -> Choice:
-        """Score every agent and pick one: the best, or with a seed, one drawn so as to learn."""
+    def choose(self, history: History, task: Task, seed: int | None, extra: Doubles | float = 0.0) -> Choice:
+        """Score every agent and pick one: the best, or with a seed, one drawn so as to learn.
+
+        `extra` is added to the scores. It is the term of a promoted network.
+        """
         priors = self.prior.expect(task.features)[0]
-        scores = priors + self.experience.predict(task.features)
+        scores = priors + self.experience.predict(task.features) + extra
         for signals, speeds, weight in self._running_values(history, task):
             scores += weight * recency.values(signals, speeds, self.columns)
         scores = scores.round(DECIMALS) + 0.0  # Adding zero turns -0.0 into 0.0.
