@@ -43,7 +43,7 @@ def gate_terms(store: Store, task: Int8, agents: Sequence[str], at: At = None) -
     """What the promoted gate adds to each agent's score, or None if there is none."""
     if (promoted := in_use(store, "gate", at)) is None:
         return None
-    terms = dict(zip(promoted.experts, gate.terms(promoted.weights, unit(task)).tolist(), strict=True))
+    terms = gate.terms(promoted.weights, promoted.experts, unit(task))
     return GateTerms(promoted.position, np.array([terms.get(agent, 0.0) for agent in agents]))
 
 

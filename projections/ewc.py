@@ -37,13 +37,16 @@ def fold(entry: Entry[Any]) -> Iterator[Row]:
         yield promotions, (event.network, event.training, json.dumps(event.experts), event.blob)
 
 
-def _latest(rows: Any) -> Any:
-    found = select(rows).where(rows.c.network == bindparam("network"), live(rows))
+def _newest_first(rows: Any, *columns: Any) -> Any:
+    found = select(rows.c.position, *columns).where(rows.c.network == bindparam("network"), live(rows))
     return found.order_by(rows.c.position.desc())
 
 
-LAST_TRAINING, _LAST_PROMOTION = _latest(trainings), _latest(promotions)
-_TRAINING = select(trainings.c.base, trainings.c.arrays).where(trainings.c.id == bindparam("id"), live(trainings))
+TRIES = _newest_first(trainings, trainings.c.arrays.is_(None).label("failed"))
+_LAST_PROMOTION = _newest_first(promotions, *promotions.c["training", "experts", "weights"]).limit(1)
+_TRAINING = select(trainings.c.base, trainings.c.arrays).where(
+    trainings.c.id == bindparam("id"), live(trainings)
+)
 
 
 class Promoted(NamedTuple):
@@ -74,7 +77,9 @@ def promoted(view: View[Networks], network: Network) -> Promoted | None:
     if network not in (decoded := view.state.decoded):
         row = view.first(_LAST_PROMOTION, network=network)
         decoded[network] = (
-            Promoted(row["position"], row["training"], tuple(json.loads(row["experts"])), unpack(row["weights"]))
+            Promoted(
+                row["position"], row["training"], tuple(json.loads(row["experts"])), unpack(row["weights"])
+            )
             if row
             else None
         )

@@ -27,6 +27,7 @@ def fold(entry: Entry[SearchJudged]) -> Iterator[Row]:
 LATEST = (
     select(judgements)
     .where(judgements.c.collection == bindparam("collection"), live(judgements))
+    .where(judgements.c.position > bindparam("after"), judgements.c.position <= bindparam("through"))
     .order_by(judgements.c.position.desc())
     .limit(bindparam("most"))
 )
@@ -58,7 +59,9 @@ class Recent:
 def verdicts(view: View[Recent], collection: Collection) -> Verdicts:
     if collection not in (held := view.state.held):
         found = Verdicts()
-        for row in reversed(view.rows(LATEST, collection=collection, most=REMEMBERED)):
+        for row in reversed(
+            view.rows(LATEST, collection=collection, after=0, through=view.at, most=REMEMBERED)
+        ):
             _add(found, row)
         held[collection] = found
     return held[collection]

@@ -16,7 +16,7 @@ class Recipe(NamedTuple):
     epochs: int
     learning_rate: float
     batch_size: int
-    strength: float
+    strength: float = 0.01
     """Of the anchor's springs."""
 
 

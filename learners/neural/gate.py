@@ -5,6 +5,7 @@ gate's probability over the logged one, and that ratio is capped. For a success 
 agent that the gate has ruled out could never come back.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,9 +14,12 @@ from ..vectors import DIMENSIONS, Floats
 from .network import Backward, Indices, log_softmax
 
 HIDDEN = 64
-GAIN = 4.0  # A unit vector's components are small; this lets one learning rate serve both networks.
+LEARNING_RATE = 0.002
+GAIN = 4.0  # A unit vector has small components, and would otherwise be slow to move the hidden layer.
 MOST_RATIO = 2.0
-SAY = 0.5  # A quarter of the range of the router's scores, so that fresh outcomes can still overrule the gate.
+SAY = (
+    0.5  # A quarter of the range of the router's scores, so that fresh outcomes can still overrule the gate.
+)
 
 _FIRST = DIMENSIONS * HIDDEN
 
@@ -38,10 +42,10 @@ def probabilities(weights: Floats, tasks: Floats) -> Floats:
     return np.exp(_forward(weights, tasks)[1])
 
 
-def terms(weights: Floats, tasks: Floats) -> Floats:
+def terms(weights: Floats, experts: Sequence[str], task: Floats) -> dict[str, float]:
     """What the gate adds to each expert's score in the router. With no preference it adds nothing."""
-    shares = probabilities(weights, tasks.astype(np.float64))  # So that `why` agrees on any machine.
-    return SAY * (shares - 1 / shares.shape[-1])
+    shares = probabilities(weights, task.astype(np.float64))  # So that `why` agrees on any machine.
+    return dict(zip(experts, (SAY * (shares - 1 / len(experts))).tolist(), strict=True))
 
 
 @dataclass(frozen=True)

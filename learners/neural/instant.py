@@ -14,7 +14,9 @@ class Verdicts:
     """The latest verdicts, in a ring that a new one overwrites the oldest of."""
 
     def __init__(self) -> None:
-        self._queries = np.empty((REMEMBERED, DIMENSIONS), np.float32)  # Whole numbers, so products are exact.
+        self._queries = np.empty(
+            (REMEMBERED, DIMENSIONS), np.float32
+        )  # Whole numbers, so products are exact.
         self._lengths = np.empty(REMEMBERED)
         self._verdicts: list[tuple[int, str, bool]] = []
         self._count = 0

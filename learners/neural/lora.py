@@ -12,6 +12,7 @@ from ..vectors import DIMENSIONS, Floats, Int8, quantize, unit
 from .network import Backward, Indices, log_softmax
 
 RANK = 64
+LEARNING_RATE = 0.001
 TEMPERATURE = 0.05
 WORDS_WEIGHT = 0.2
 JITTER = 1.0  # The length of the noise on a training query, so that the adapter learns its neighbourhood.

@@ -1,5 +1,6 @@
 """Whether a candidate beat the incumbent on the same unseen examples, by more than luck and many tries allow."""
 
+from collections.abc import Mapping, Sequence
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from ..vectors import Floats
 
 FALSE_PROMOTIONS = 0.05  # The chance of one, over any number of tries.
 LEAST_GAIN = 0.01
+CUTOFF = 10
 
 
 class Verdict(NamedTuple):
@@ -30,3 +32,14 @@ def judge(incumbent: Floats, candidate: Floats, attempt: int) -> Verdict:
     p_value = NormalDist().cdf(-float(gains.sum() / (np.linalg.norm(gains) or 1)))
     alpha = FALSE_PROMOTIONS / (attempt * (attempt + 1))
     return Verdict(p_value, alpha, p_value <= alpha and float(gains.mean()) >= LEAST_GAIN)
+
+
+def ndcg(ranked: Sequence[int], helped: Mapping[int, bool]) -> float:
+    """1 if all that helped comes first, and 0 if none of it is within the cut-off.
+
+    >>> ndcg([7, 8, 9], {7: False, 9: True})
+    0.5
+    """
+    worth = 1 / np.log2(np.arange(2, CUTOFF + 2))
+    found = [rank for rank, key in enumerate(ranked[:CUTOFF]) if helped.get(key)]
+    return float(worth[found].sum() / worth[: sum(helped.values())].sum())

@@ -1,0 +1,65 @@
+"""A user's rows of text and label, as patterns."""
+
+import json
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from ...ledger.errors import Refused
+from ...ledger.records import derive_id
+from .. import inputs
+from ..audit.integrity import Stages, unwatched
+from ..memory.checks import namespace_of
+from ..memory.patterns import NewPattern, store_patterns
+from ..redaction import redact
+from ..store import Store
+from .row_files import Placed, column_name, listed_rows, read_rows
+
+MAX_ROWS = 100_000
+CHUNK = 64  # Others get the store between chunks.
+
+
+def store_labelled(
+    store: Store, data: Any, *, kind: str = "general", namespace: str = "pattern", stages: Stages = unwatched
+) -> int:
+    """Store a list of `{"text", "label"}` rows, or those of a file, and return how many were new."""
+    rows = read_rows(data) if isinstance(data, str | os.PathLike) else listed_rows(data)
+    return store_rows(store, rows, kind, namespace, stages)
+
+
+def store_rows(
+    store: Store, rows: Iterable[Placed], kind: str, namespace: str, stages: Stages = unwatched
+) -> int:
+    """Every row is checked before the first is stored."""
+    namespace, patterns = namespace_of(namespace), []
+    for place, row in rows:
+        if len(patterns) == MAX_ROWS:
+            raise Refused(f"the data is over the limit of {MAX_ROWS:,} rows")
+        try:
+            text, label = _text_and_label(row)
+        except Refused as error:
+            raise Refused(f"{place}: {error}") from error
+        id = derive_id("labelled", namespace, redact(text)[0], label)
+        patterns.append(NewPattern(text, kind, label=label, namespace=namespace, id=id))
+    if not patterns:
+        raise Refused("the data has no rows")
+    stored, progress = 0, stages("rows")
+    for start in range(0, len(patterns), CHUNK):
+        stored += len(store_patterns(store, patterns[start : start + CHUNK]))
+        progress(min(start + CHUNK, len(patterns)), len(patterns))
+    return stored
+
+
+def _text_and_label(row: Any) -> tuple[str, str | None]:
+    fields = (
+        {column_name(name): value for name, value in row.items()} if isinstance(row, dict) else {"text": row}
+    )
+    if "text" not in fields:
+        raise Refused(f"it has no `text`, only {inputs.shown(', '.join(fields))}")
+    label = fields.get("label")
+    if isinstance(label, int | float):
+        label = json.dumps(label)
+    unlabelled = label is None or (isinstance(label, str) and not label.strip())
+    return inputs.check_text(fields["text"], "text").strip(), None if unlabelled else inputs.check_name(
+        label, "label"
+    )

@@ -1,0 +1,93 @@
+"""(Task, what helped) pairs in the ledger: verdicts on results, and successful work that used patterns."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, exists, select
+
+from ...ledger.events.neural import Collection
+from ...projections import judgements, patterns
+from ...projections.patterns.tables import uses, verdicts
+from ...projections.runner import live
+from ..store import Store
+from ..use_case import use_case
+from .course import Example
+
+MOST_VERDICTS = 4000
+MOST_QUERIES = 1000
+
+_later = verdicts.alias()
+_SUCCESSES = (
+    select(verdicts.c.position)
+    .where(
+        verdicts.c.position > bindparam("after"),
+        verdicts.c.position <= bindparam("through"),
+        verdicts.c.successes > 0,
+        live(verdicts),
+        exists().where(uses.c.trajectory == verdicts.c.trajectory, live(uses)),
+        ~exists().where(
+            _later.c.trajectory == verdicts.c.trajectory,
+            _later.c.position > verdicts.c.position,
+            live(_later),
+        ),
+    )
+    .order_by(verdicts.c.position.desc())
+    .limit(MOST_QUERIES)
+)
+
+
+@dataclass
+class Asked(Example):
+    """A query, and whether each result helped, by the result's position."""
+
+    text: str
+    vector: bytes
+    """Empty for a trajectory's task, whose event holds none."""
+    helped: dict[int, bool] = field(default_factory=dict)
+
+
+class _Pair(NamedTuple):
+    position: int
+    id: str
+    text: str
+    vector: bytes
+    result: str
+    helped: bool
+
+
+@use_case
+def asked(store: Store, collection: Collection, after: int, through: int) -> list[Asked]:
+    """The latest queries that something helped with, oldest first. A query that was repeated counts once."""
+    pairs = [*_judged(store, collection, after, through)]
+    pairs += _used(store, after, through) if collection == "patterns" else []
+    positions = store.log.find({pair.result for pair in pairs})
+    queries: dict[str, Asked] = {}
+    for pair in sorted(pairs):
+        query = queries.pop(pair.text, None) or Asked(0, "", [], pair.text, pair.vector)
+        query.position, query.id = pair.position, pair.id
+        query.sources.append(pair.id)
+        query.helped[positions.get(pair.result, 0)] = pair.helped
+        queries[pair.text] = query
+    return [query for query in queries.values() if any(query.helped.values())][-MOST_QUERIES:]
+
+
+def _judged(store: Store, collection: Collection, after: int, through: int) -> Iterator[_Pair]:
+    view = store.view(judgements.PROJECTION)
+    rows = view.stream(
+        judgements.LATEST, collection=collection, after=after, through=through, most=MOST_VERDICTS
+    )
+    for entry in store.log.at(row["position"] for row in rows):
+        if said := entry.event:
+            yield _Pair(entry.position, entry.id, said.query, said.blob, said.result, said.helped)
+
+
+def _used(store: Store, after: int, through: int) -> Iterator[_Pair]:
+    rows = store.view(patterns.PROJECTION).stream(_SUCCESSES, after=after, through=through)
+    ends = [entry for entry in store.log.at(position for (position,) in rows) if entry.event]
+    starts = {
+        e.id: e.event for e in store.log.at(store.log.find(end.event.trajectory for end in ends).values())
+    }
+    for end in ends:
+        if start := starts[end.event.trajectory]:
+            yield from (_Pair(end.position, end.id, start.task, b"", used, True) for used in start.used)

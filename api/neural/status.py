@@ -1,0 +1,70 @@
+"""What each network is doing."""
+
+from datetime import datetime
+
+from ...learners.embedder import IDENTITY
+from ...ledger.events.neural import Network, Trial
+from ...projections import ewc
+from ...projections.runner import View
+from ..audit.figures import stats
+from ..results import Result, moment
+from ..store import At, Store
+from ..use_case import use_case
+from .training import NETWORKS
+
+
+class Milestone(Result):
+    id: str
+    position: int
+    time: datetime
+    trial: Trial
+
+
+class NetworkStatus(Result):
+    network: Network
+    trainings: int
+    promotion: Milestone | None
+    """The promotion that is in force."""
+    last_training: Milestone | None
+    parameters: int
+    mean_fisher: float | None
+
+
+class NeuralStatus(Result):
+    position: int
+    networks: list[NetworkStatus]
+    search_feedback: int
+    patterns: int
+    patterns_by_type: dict[str, int]
+    embedding_model: str = IDENTITY
+
+
+@use_case
+def neural_status(store: Store, *, at: At = None) -> NeuralStatus:
+    figures = stats(store, at=at)
+    view, trainings = store.view(ewc.PROJECTION, figures.position), figures.of("trainings").by_label
+    return NeuralStatus(
+        position=figures.position,
+        networks=[_network(store, view, n, trainings[n].count if n in trainings else 0) for n in NETWORKS],
+        search_feedback=figures.of("search_feedback").count,
+        patterns=figures.patterns,
+        patterns_by_type={kind: figure.count for kind, figure in figures.of("patterns").by_label.items()},
+    )
+
+
+def _network(store: Store, view: View[ewc.Networks], network: Network, trainings: int) -> NetworkStatus:
+    promoted, last = ewc.promoted(view, network), view.first(ewc.TRIES, network=network)
+    anchor = ewc.anchor(view, promoted and promoted.training)
+    return NetworkStatus(
+        network=network,
+        trainings=trainings,
+        promotion=promoted and _milestone(store, promoted.position),
+        last_training=_milestone(store, last["position"]) if last else None,
+        parameters=len(promoted.weights) if promoted else 0,
+        mean_fisher=anchor and float(anchor.fisher.mean()),
+    )
+
+
+def _milestone(store: Store, position: int) -> Milestone:
+    entry = store.entry(position)
+    return Milestone(id=entry.id, position=position, time=moment(entry.time_ms), trial=entry.event.trial)

@@ -1,0 +1,146 @@
+"""Training and promotion. Other threads can use the store all the while, and other processes can write."""
+
+from collections.abc import Iterable
+from itertools import takewhile
+from typing import Any, Literal, NamedTuple, get_args
+
+from pydantic import ValidationError
+
+from ...ledger.events.neural import Network, NetworkPromoted, NetworkTrained, Trial, title
+from ...ledger.records import Draft, Entry, new_id
+from ...projections import ewc
+from .. import inputs
+from ..audit.integrity import Stages, unwatched
+from ..memory.checks import check_choice
+from ..results import Result
+from ..store import Store
+from ..use_case import use_case
+from .adapter_course import AdapterCourse
+from .candidates import Incumbent, Settings, candidate
+from .course import Course, Model
+from .gate_course import GateCourse
+
+NETWORKS: tuple[Network, ...] = get_args(Network)
+LEAST_EXAMPLES = 30
+_EVER = 2**62
+
+
+class Attempt(Result):
+    network: Network
+    status: Literal["promoted", "rejected", "skipped"]
+    reason: str
+    examples: int
+    training: int | None = None
+    promotion: int | None = None
+    """The position to undo, to demote it."""
+    loss: float | None = None
+    trial: Trial | None = None
+
+
+class Trained(Result):
+    attempts: list[Attempt]
+
+    @property
+    def promoted(self) -> list[Network]:
+        return [attempt.network for attempt in self.attempts if attempt.promotion]
+
+    @property
+    def trials(self) -> list[Trial]:
+        return [attempt.trial for attempt in self.attempts if attempt.trial]
+
+
+class _Standing(NamedTuple):
+    incumbent: Incumbent | None
+    last: Entry[NetworkTrained] | None
+    attempt: int
+
+
+def train(
+    store: Store, networks: str | Iterable[str] = NETWORKS, *, stages: Stages = unwatched, **settings: Any
+) -> Trained:
+    """Train a candidate for each network, and promote those that pass. `settings` are those of `Settings`."""
+    chosen = checked_settings(settings)
+    names = [
+        check_choice(n, "network", NETWORKS) for n in ([networks] if isinstance(networks, str) else networks)
+    ]
+    return Trained(attempts=[_attempt(store, _course(store, name), chosen, stages) for name in names])
+
+
+def train_if_due(store: Store) -> Trained:
+    """Train each network whose examples have grown by half since its last training that still stands."""
+    attempts = []
+    for course in (_course(store, name) for name in NETWORKS):
+        last = _standing(store, course.network).last
+        wanted = max(2 * LEAST_EXAMPLES, last.event.examples // 2 if last else 0)
+        if len(course.gather(last.position if last else 0, _EVER)) >= wanted:
+            attempts.append(_attempt(store, course, Settings(), unwatched, source="upkeep"))
+    return Trained(attempts=attempts)
+
+
+def checked_settings(given: dict[str, Any]) -> Settings:
+    try:
+        return Settings(**{name: value for name, value in given.items() if value is not None})
+    except ValidationError as error:
+        raise inputs.refusal(error) from error
+
+
+def _course(store: Store, network: Network) -> Course[Any]:
+    return GateCourse(store) if network == "gate" else AdapterCourse(store, network)
+
+
+def _attempt(
+    store: Store, course: Course[Any], settings: Settings, stages: Stages, source: str | None = None
+) -> Attempt:
+    standing = base, last, attempt = _standing(store, course.network)
+    examples = course.gather(base.through if base else 0, _EVER)
+
+    def skipped(reason: str) -> Attempt:
+        return Attempt(network=course.network, status="skipped", reason=reason, examples=len(examples))
+
+    if base and last and last.id == base.training and all(e.position < last.position for e in examples):
+        return skipped("nothing is new since it was promoted")
+    if len(examples) < LEAST_EXAMPLES:
+        return skipped(f"it has {len(examples)} of the {LEAST_EXAMPLES} new examples that it needs")
+    trained = candidate(course, examples, base, attempt, settings, stages(f"{title(course.network)}, epoch"))
+    if not (entries := _record(store, trained, standing, source)):
+        return skipped("it was trained or demoted elsewhere in the meantime")
+    return Attempt(
+        network=course.network,
+        status="promoted" if entries[1:] else "rejected",
+        reason=str(trained.trial),
+        examples=len(examples),
+        training=entries[0].position,
+        promotion=entries[1].position if entries[1:] else None,
+        loss=trained.loss,
+        trial=trained.trial,
+    )
+
+
+@use_case
+def _standing(store: Store, network: Network) -> _Standing:
+    view, incumbent = store.view(ewc.PROJECTION), None
+    if promoted := ewc.promoted(view, network):
+        through = store.entry(store.standing(promoted.training, NetworkTrained, "training").event.through)
+        model = Model(promoted.weights, promoted.experts)
+        incumbent = Incumbent(promoted.training, through.position, model, ewc.anchor(view, promoted.training))
+    tries = view.rows(ewc.TRIES, network=network)
+    failures = sum(1 for _ in takewhile(lambda row: row["failed"], tries))
+    return _Standing(incumbent, store.entry(tries[0]["position"]) if tries else None, failures + 1)
+
+
+@use_case
+def _record(store: Store, trained: NetworkTrained, since: _Standing, source: str | None) -> list[Entry[Any]]:
+    """Append the training and any promotion, unless the trial was against a network that is no longer in use."""
+    drafts = [Draft(trained, new_id(), source=source)]
+    if trained.trial.passed:
+        shared = {name: getattr(trained, name) for name in ("network", "experts", "trial")}
+        promotion = NetworkPromoted(
+            **shared, training=drafts[0].id, blob=trained.blob[: len(trained.blob) // 2]
+        )
+        drafts.append(Draft(promotion, source=source))
+    with store.writing():
+        base, last, _ = _standing(store, trained.network)
+        same = (base and base.training) == trained.base and (last and last.id) == (
+            since.last and since.last.id
+        )
+        return store.append(*drafts) if same else []

@@ -1,0 +1,148 @@
+"""Asking the patterns: for labels, for attention weights, and as a list."""
+
+from typing import Annotated, Any, Literal
+
+from ...api import Refused
+from ...api.audit.figures import stats
+from ...api.audit.timeline import brief
+from ...api.memory import lessons, patterns
+from ...api.neural import predicting
+from ...api.store import Store
+from ..mcp.toolbox import AtArgument, about, tool
+from ..memory_replies import ignored
+from .ledger import RECALLED
+
+Weight = Annotated[float | None, about("Ignored: there is one ranking.")]
+
+
+@tool("neural_predict", writes=False)
+def neural_predict(
+    store: Store,
+    input: Annotated[str, about("The text to label.")],
+    modelId: Annotated[str | None, about("Only the rows that were stored under this modelId.")] = None,
+    topK: Annotated[int, about("How many labels.")] = 3,
+    at: AtArgument = None,
+) -> dict[str, Any]:
+    """Label a text by the nearest labelled patterns. With none stored there are no predictions."""
+    found = predicting.predict(store, input, topK, namespace=modelId, at=at).predictions
+    return {
+        "success": True,
+        "predictions": [
+            {
+                "label": p.label,
+                "patternId": p.pattern,
+                "cosineSimilarity": p.similarity,
+                "confidence": p.confidence,
+            }
+            for p in found
+        ],
+        "topPrediction": found[0].label if found else None,
+        "topConfidence": found[0].confidence if found else None,
+        "_realEmbedding": True,
+        "_hasStoredPatterns": stats(store, at=at).patterns > 0,
+    }
+
+
+@tool("hooks_intelligence_attention", writes=False)
+def hooks_intelligence_attention(
+    store: Store,
+    query: str,
+    mode: Annotated[str | None, about("Ignored: attention is always exact. hyperbolic is refused.")] = None,
+    topK: Annotated[int, about("How many patterns.")] = 5,
+    at: AtArgument = None,
+) -> dict[str, Any]:
+    """Give the patterns with the largest softmax weights for a query."""
+    if mode == "hyperbolic":
+        raise Refused("the mode hyperbolic is not supported")
+    found = predicting.attention(store, query, topK, at=at)
+    return {
+        "query": query,
+        "mode": "exact",
+        "results": [
+            {"index": each.position, "patternId": each.id, "weight": each.weight, "pattern": each.text}
+            for each in found.results
+        ],
+        "stats": {"patterns": found.patterns, "weightShown": sum(each.weight for each in found.results)},
+        "note": RECALLED,
+        **ignored(mode=mode),
+    }
+
+
+@tool("neural_patterns", writes=True)
+def neural_patterns(
+    store: Store,
+    action: Literal["list", "get", "store", "search", "delete"] = "list",
+    patternId: str | None = None,
+    name: Annotated[str | None, about("The label of a pattern to store.")] = None,
+    type: str | None = None,
+    content: str | None = None,
+    query: str | None = None,
+    limit: Annotated[int | None, about("By default, a list has every pattern and a search 10.")] = None,
+    data: Annotated[dict[str, Any] | None, about("Metadata to store.")] = None,
+    mode: Literal["hybrid", "cosine"] = "hybrid",
+    rerank: Annotated[bool | None, about("Ignored: there is one ranking.")] = None,
+    alpha: Weight = None,
+    mmrLambda: Weight = None,
+    subjectWeight: Weight = None,
+    bodyWeight: Weight = None,
+    typePenaltyFactor: Weight = None,
+    hybridWeight: Weight = None,
+    ceWeight: Weight = None,
+) -> dict[str, Any]:
+    """List, get, store, search or delete patterns."""
+    unused = ignored(
+        rerank=rerank,
+        alpha=alpha,
+        mmrLambda=mmrLambda,
+        subjectWeight=subjectWeight,
+        bodyWeight=bodyWeight,
+        typePenaltyFactor=typePenaltyFactor,
+        hybridWeight=hybridWeight,
+        ceWeight=ceWeight,
+    )
+    match action:
+        case "list":
+            page = lessons.patterns(store, kind=type, limit=10**9 if limit is None else limit)
+            reply = {
+                "patterns": [_brief(each) for each in page.patterns],
+                "total": page.total,
+                "note": RECALLED,
+            }
+        case "get":
+            found = lessons.pattern(store, _needed(patternId, "patternId"))
+            reply = {"pattern": {**dict(found), **_brief(found)}, "note": RECALLED}
+        case "store":
+            text = _needed(content or name, "content or name")
+            stored = patterns.store_pattern(store, text, kind=type or "general", label=name, metadata=data)
+            reply = {**dict(stored), "patternId": stored.id, "embeddingDims": len(store.embedder.embed(text))}
+        case "search":
+            how, most = "semantic" if mode == "cosine" else mode, 10 if limit is None else limit
+            hits = lessons.search_patterns(store, _needed(query, "query"), most, kind=type, mode=how)
+            reply = {"results": [_hit(each) for each in hits], "total": len(hits), "note": RECALLED}
+        case "delete":
+            reply = {
+                **dict(patterns.delete_pattern(store, _needed(patternId, "patternId"))),
+                "deleted": patternId,
+            }
+    return {"success": True, **reply, **unused}
+
+
+def _needed(value: str | None, name: str) -> str:
+    if value is None:
+        raise Refused(f"this action needs {name}")
+    return value
+
+
+def _brief(pattern: lessons.Pattern) -> dict[str, Any]:
+    return {
+        "id": pattern.id,
+        "name": pattern.label or brief(pattern.text),
+        "type": pattern.kind,
+        "usageCount": pattern.successes + pattern.partials + pattern.failures,
+        "createdAt": pattern.time,
+    }
+
+
+def _hit(hit: lessons.PatternHit) -> dict[str, Any]:
+    scores = {"similarity": hit.score, "cosineScore": hit.similarity, "bm25Score": hit.bm25}
+    return {**_brief(hit), **scores, "content": hit.lesson()}
