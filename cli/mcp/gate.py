@@ -14,20 +14,22 @@ from ...api.teams.tokens import Grant, Tokens
 
 PATH = "/mcp"
 
+_MINUTE_NS = 60 * 10**9
+
 
 class Allowance:
     """A token bucket for each token: a minute's requests may come at once, and then at the steady rate."""
 
     def __init__(self, per_minute: int) -> None:
         self.per_minute = per_minute
-        self._full_at: dict[str, float] = {}
+        self._full_at_ns: dict[str, int] = {}
 
-    def wait_s(self, id: str, now: float) -> float:
+    def wait_s(self, id: str, now_ns: int) -> float:
         """Spend one request and return 0, or say how long until there is one to spend."""
-        owed_s = max(0, self._full_at.get(id, now) - now) + 60 / self.per_minute
-        if owed_s > 60:
-            return owed_s - 60
-        self._full_at[id] = now + owed_s
+        owed_ns = max(0, self._full_at_ns.get(id, now_ns) - now_ns) + _MINUTE_NS // self.per_minute
+        if owed_ns > _MINUTE_NS:
+            return (owed_ns - _MINUTE_NS) / 1e9
+        self._full_at_ns[id] = now_ns + owed_ns
         return 0
 
 
@@ -51,7 +53,7 @@ class Gate:
             return _refusal(503, "the server cannot check this token; its log says why")
         if grant is None:
             return _refusal(401, "the bearer token is missing, wrong or revoked", www_authenticate="Bearer")
-        if wait_s := math.ceil(self._allowance.wait_s(grant.id, time.monotonic())):
+        if wait_s := math.ceil(self._allowance.wait_s(grant.id, time.monotonic_ns())):
             limit = f"this token is over its limit of {self._allowance.per_minute:,} requests a minute"
             return _refusal(429, limit, retry_after=str(wait_s))
         if scope["path"].rstrip("/") != PATH:

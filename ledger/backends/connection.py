@@ -67,6 +67,8 @@ class Line:
                 self.close()
                 if not isinstance(error, psycopg.Error):
                     raise
+                if not isinstance(error, psycopg.OperationalError):
+                    raise Unavailable(f"cannot use the database {self.name}: {reason(error)}") from None
                 if time.monotonic() >= deadline:
                     raise Unavailable(f"cannot reach the database {self.name}: {reason(error)}") from None
                 time.sleep(0.05)

@@ -17,8 +17,9 @@ from .connection import SILENT_PEER_S, Connection, Line, reason
 
 T = TypeVar("T")
 
-# The lock lets readers through. Planning happens once, perhaps on empty tables, so it must assume large ones.
+# This lock lets readers through.
 _BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED; LOCK meta IN EXCLUSIVE MODE"
+# A statement is planned once, perhaps on empty tables, so the planner must assume large ones.
 _SETTINGS = SQL(
     "SET search_path = {}; SET lock_timeout = {}; SET idle_in_transaction_session_timeout = {};"
     "SET enable_seqscan = off; SET jit = off;"
@@ -30,7 +31,7 @@ class PostgresBackend:
     """Headers go through eventsourcing's recorder, in the same transaction as the payloads."""
 
     def __init__(self, url: str, name: str, ledger_id: str | None, timeout_s: float) -> None:
-        self._schema = f"ruflo_{name}"
+        self._schema = "ruflo_" + name.replace("-", "_")  # The recorder looks its type up unquoted.
         self._ledger_id = ledger_id
         self._timeout_s = timeout_s
         self._line = Line(url, timeout_s, self._prepare)
