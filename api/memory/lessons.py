@@ -138,7 +138,7 @@ def search_patterns(
     at: At = None,
 ) -> Hits[PatternHit]:
     """The patterns that fit a query, with confidence in the ranking. `distinct` shows near-duplicates once."""
-    asked = Query(query, limit, threshold, mode, at)
+    asked = Query("patterns", query, limit, threshold, mode, at)
     state = store.view(projection.PROJECTION, at).state
     allowed = state.index.allowed(_filter(namespace, kind, origin))
 

@@ -8,9 +8,9 @@ from ...learners.search import duplicates
 from ...learners.search.column import Mask
 from ...learners.search.index import Index, Mode
 from ...learners.search.silence import DEFAULT_THRESHOLD
-from ...learners.vectors import Int8
+from ...ledger.events.neural import Collection
 from ...ledger.records import Entry
-from .. import inputs
+from .. import inputs, steering
 from ..results import Result
 from ..store import At, Store
 from .checks import check_choice, check_share
@@ -43,6 +43,7 @@ class Hits(list[H], Generic[H]):
 
 @dataclass(frozen=True)
 class Query:
+    collection: Collection
     text: str
     limit: int
     threshold: float | None
@@ -56,11 +57,6 @@ class Query:
         check_choice(self.mode, "search type", get_args(Mode))
 
 
-def query_vector(store: Store, text: str, at: At = None) -> Int8:
-    """The vector that every search of facts and patterns looks for."""
-    return store.embedder.embed(text)
-
-
 def rank(
     store: Store,
     index: Index,
@@ -71,9 +67,11 @@ def rank(
 ) -> Hits[tuple[Entry[Any], dict[str, Any]]]:
     """The best events, each with its `Scored` fields. Events whose `claim` says the same are shown once."""
     threshold = DEFAULT_THRESHOLD if query.threshold is None else query.threshold
-    vector = query_vector(store, query.text, query.at)
+    vector, count = store.embedder.embed(query.text), query.limit * (2 if claim else 1)
+    adapted = steering.adapted(store, query.collection, vector, query.at)
+    lifts = steering.lifts(store, query.collection, vector, query.at)
     found = index.search(
-        query.text, vector, allowed, query.limit * (2 if claim else 1), threshold, query.mode
+        query.text, vector, allowed, count, threshold, query.mode, adapted=adapted, lifts=lifts
     )
     if keep:
         found = found.only([row for row, key in enumerate(found.keys.tolist()) if keep(key)])

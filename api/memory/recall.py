@@ -143,7 +143,7 @@ def search(
     at: At = None,
 ) -> Hits[Hit]:
     """The live facts that fit a query, by meaning and by words. A `threshold` of 0 cuts off nothing."""
-    asked = Query(query, limit, threshold, mode, at)
+    asked = Query("facts", query, limit, threshold, mode, at)
     index = store.view(facts.PROJECTION, at).state.index
     allowed = index.allowed(_filter(namespace, tags, provenance), store.time_ms(at))
     found = rank(store, index, allowed, asked, _claim)

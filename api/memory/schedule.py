@@ -35,9 +35,11 @@ def _start(stack: ExitStack, store: Store, wake_s: float) -> None:
 
 
 def _wake(store: Store) -> None:
+    from ..neural.training import train_if_due
     from .upkeep import upkeep_if_due
 
     try:
         upkeep_if_due(store)
+        train_if_due(store)
     except RufloError as error:
         logging.getLogger("ruflo").warning("upkeep failed, and will be tried again: %s", error)

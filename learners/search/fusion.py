@@ -1,14 +1,23 @@
 """One ranking from two signals: the mean of min-max-scaled cosine and BM25 scores."""
 
+from typing import Literal
+
 from .column import Scores
+
+Mode = Literal["hybrid", "semantic", "keyword"]
+
+_SHARE_OF_MEANING = {"hybrid": 0.5, "semantic": 1.0, "keyword": 0.0}
 
 # A signal that barely varies is not stretched to the full range: that would turn noise into a verdict.
 LEAST_SPREAD = 0.2
 
 
-def fuse(cosines: Scores, words: Scores) -> Scores:
+def fuse(cosines: Scores, words: Scores, mode: Mode = "hybrid") -> Scores:
     """Scores from 0 to 1. They compare only within one query's candidates."""
-    return (_scaled(cosines) + _scaled(words / (words.max() or 1))) / 2
+    if not len(cosines):
+        return cosines
+    share = _SHARE_OF_MEANING[mode]
+    return share * _scaled(cosines) + (1 - share) * _scaled(words / (words.max() or 1))
 
 
 def _scaled(scores: Scores) -> Scores:

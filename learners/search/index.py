@@ -1,23 +1,22 @@
 """Documents keyed by an integer, searched by meaning and by words together."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..vectors import Int8, stack
 from .bm25 import Bm25
 from .column import Arrays, Column, Mask, Scores, Slots, best
-from .fusion import fuse
+from .fusion import Mode, fuse
 from .nearest import Nearest
 from .silence import relevance
 
 CANDIDATES = 50  # From each signal, at the least.
 
 Group = tuple[str, ...]
-Mode = Literal["hybrid", "semantic", "keyword"]
 
 
 class Document(NamedTuple):
@@ -71,7 +70,7 @@ class Index:
         if not keys:
             return
         gone = np.zeros(len(self._keys.values), bool)
-        gone[self._slot_of.values[list(keys)]] = True
+        gone[self._slots(keys)] = True
         self._words.remove(gone)
         self._keys.values[gone], self._until.values[gone], self._slot_of.values[list(keys)] = -1, -np.inf, -1
 
@@ -92,35 +91,50 @@ class Index:
         return np.sort(self._keys.values[allowed])
 
     def vectors(self, keys: Sequence[int] | Slots) -> Int8:
-        return self.nearest.stored.vectors.values[self._slot_of.values[np.asarray(keys, np.intp)]]
+        return self.nearest.stored.vectors.values[self._slots(keys)]
 
     def cosines(self, vector: Int8, keys: Sequence[int] | Slots) -> Scores:
-        return self.nearest.stored.cosines(vector, self._slot_of.values[np.asarray(keys, np.intp)])
+        return self.nearest.stored.cosines(vector, self._slots(keys))
 
     def search(
-        self, text: str, vector: Int8, allowed: Mask, count: int, threshold: float = 0, mode: Mode = "hybrid"
+        self,
+        text: str,
+        vector: Int8,
+        allowed: Mask,
+        count: int,
+        threshold: float = 0,
+        mode: Mode = "hybrid",
+        *,
+        adapted: Int8 | None = None,
+        lifts: Mapping[int, float] | None = None,
     ) -> Ranking:
-        """Every candidate whose relevance reaches `threshold`: at least `count`, if that many do."""
-        count = max(count, CANDIDATES)
+        """Every candidate whose relevance reaches `threshold`: at least `count`, if that many do.
+
+        An `adapted` vector ranks in place of `vector`, but does not move what counts as relevant. A lift,
+        from -1 to 1, moves a key's score and relevance that share of the way to 0 or to 1.
+        """
+        count, steered = max(count, CANDIDATES), vector if adapted is None else adapted
         matches = self._words.match("" if mode == "semantic" else text)
         matched = np.flatnonzero(allowed & (matches.scores > 0))
         slots, methods = matched[best(matches.scores[matched], count)], ["bm25"] * (mode != "semantic")
         if mode != "keyword":
-            close, method = self.nearest.search(vector, allowed, count)
+            close, method = self.nearest.search(steered, allowed, count)
             slots, methods = np.union1d(slots, close), [method, *methods]
+        if lifts:
+            raised = self._slots([key for key, lift in lifts.items() if lift > 0 and key in self])
+            slots = np.union1d(slots, raised[allowed[raised]])
 
         keys, words = self._keys.values[slots], matches.scores[slots]
         cosines = self.nearest.stored.cosines(vector, slots)
+        meaning = cosines if adapted is None else self.nearest.stored.cosines(adapted, slots)
         fits = relevance(cosines, matches.coverage[slots])
-        if mode == "hybrid" and len(slots):
-            scores = fuse(cosines, words) * fits.max()  # So that the best of a poor lot scores low.
-        else:
-            scores = words / words.max(initial=1e-9) if mode == "keyword" else cosines.clip(0, 1)
-        scores = scores * self._weights.values[slots]
+        scores = fuse(meaning, words, mode) * fits.max(initial=0) * self._weights.values[slots]
+        if lifts:
+            lift = np.array([lifts.get(key, 0.0) for key in keys.tolist()])
+            scores, fits = (x + lift * np.where(lift > 0, 1 - x, x) for x in (scores, fits))
         order = np.lexsort((keys, scores))[::-1]
-        return Ranking(keys, scores, fits, cosines, words, "+".join(methods)).only(
-            order[fits[order] >= threshold]
-        )
+        ranking = Ranking(keys, scores, fits, cosines, words, "+".join(methods))
+        return ranking.only(order[fits[order] >= threshold])
 
     def dump(self) -> Arrays:
         """Arrays that hold no trace of a removed document."""
@@ -146,6 +160,9 @@ class Index:
         self._until.extend(arrays["until"])
         self._words.load(arrays)
         self.nearest.load(arrays)
+
+    def _slots(self, keys: Sequence[int] | Slots) -> Slots:
+        return self._slot_of.values[np.asarray(keys, np.intp)]
 
     def _enrol(self, keys: Slots) -> None:
         self._slot_of.extend(np.full(max(0, keys.max(initial=-1) + 1 - len(self._slot_of.values)), -1))

@@ -13,7 +13,8 @@ s t first from into out up"""
 _NEGATIONS = "no not never none nor neither cannot without avoid dont skip forbid"
 _SYNONYMS = """run execute,delete remove clear purge,start begin launch,check verify,database db,
 config configuration,repository repo,directory folder dir,dependency dep,environment env,fix repair,
-after afterwards,error failure,before prior,instead rather,store save keep,change modify edit,big large,fast quick"""
+after afterwards,error failure,before prior,instead rather,store save keep,
+change modify edit,big large,fast quick"""
 _OPPOSITES = """before after,enable disable,add delete,allow deny block reject,true false,start end stop,
 increase decrease reduce,min max,minimum maximum,more less fewer,read write,open close,include exclude,
 sync async,synchronous asynchronous,public private,pass fail,lock unlock,install uninstall,upgrade downgrade,
