@@ -17,8 +17,8 @@ POOR_STEP = 0.5
 _WORD = re.compile(r"[^\s'\"`(),;<>\[\]]+")
 _FILE = re.compile(
     r"(?:(?:[\w.@~-]*/)+[\w.@-]*\.[a-z]\w{0,7}"
-    r"|[\w.-]+\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|swift|cs|php|exs?|c|h|cc|cpp"
-    r"|sh|sql|md|json|ya?ml|toml|ini|html|s?css|vue))(?=$|[:.])"
+    r"|[\w.-]+\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|swift|cs|php|exs?|c|h"
+    r"|cc|cpp|sh|sql|md|json|ya?ml|toml|ini|html|s?css|vue))(?=$|[:.])"
 )
 _NOT_FILES = {"node.js", "next.js", "vue.js"}
 _PROGRAM = re.compile(

@@ -80,7 +80,7 @@ def record_trajectories(store: Store, episodes: Sequence[Episode]) -> Recorded:
 
 
 def retrieve_for(store: Store, task: str) -> list[PatternHit]:
-    return list(search_patterns(store, task, RETRIEVED, threshold=RETRIEVED_RELEVANCE))
+    return list(search_patterns(store, task, RETRIEVED, threshold=RETRIEVED_RELEVANCE, distinct=False))
 
 
 def started(store: Store, episode: Episode) -> TrajectoryStarted:

@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar, get_args
 
 from ...learners.search import duplicates
 from ...learners.search.column import Mask
-from ...learners.search.index import Index, Mode
+from ...learners.search.index import Index, Mode, Ranking
 from ...learners.search.silence import DEFAULT_THRESHOLD
 from ...ledger.events.neural import Collection
 from ...ledger.records import Entry
@@ -57,6 +57,21 @@ class Query:
         check_choice(self.mode, "search type", get_args(Mode))
 
 
+def query_vector(store: Store, text: str, at: At = None) -> Any:
+    return store.embedder.embed(text)
+
+
+def candidates(store: Store, index: Index, allowed: Mask, query: Query, spare: int = 1) -> Ranking:
+    """The bare ranking, as verdicts and a promoted adapter steer it. It looks for `spare` times the limit."""
+    threshold = DEFAULT_THRESHOLD if query.threshold is None else query.threshold
+    vector, count = store.embedder.embed(query.text), spare * query.limit
+    adapted = steering.adapted(store, query.collection, vector, query.at)
+    lifts = steering.lifts(store, query.collection, vector, query.at)
+    return index.search(
+        query.text, vector, allowed, count, threshold, query.mode, adapted=adapted, lifts=lifts
+    )
+
+
 def rank(
     store: Store,
     index: Index,
@@ -66,13 +81,7 @@ def rank(
     keep: Callable[[int], bool] | None = None,
 ) -> Hits[tuple[Entry[Any], dict[str, Any]]]:
     """The best events, each with its `Scored` fields. Events whose `claim` says the same are shown once."""
-    threshold = DEFAULT_THRESHOLD if query.threshold is None else query.threshold
-    vector, count = store.embedder.embed(query.text), query.limit * (2 if claim else 1)
-    adapted = steering.adapted(store, query.collection, vector, query.at)
-    lifts = steering.lifts(store, query.collection, vector, query.at)
-    found = index.search(
-        query.text, vector, allowed, count, threshold, query.mode, adapted=adapted, lifts=lifts
-    )
+    found = candidates(store, index, allowed, query, 2 if claim else 1)
     if keep:
         found = found.only([row for row, key in enumerate(found.keys.tolist()) if keep(key)])
     keys: list[int] = found.keys.tolist()

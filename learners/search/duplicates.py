@@ -10,16 +10,18 @@ from ..vectors import Int8, unit
 from .wording import OPPOSITES, wording
 
 NEAR = 0.85
+SAYS_MORE_WORDS = 3
 
 
 def conflict(one: str, other: str) -> bool:
-    """The texts differ in a number, a path, a negation, an opposite, one key word, or who does what."""
+    """They differ in a number, a path, a negation, an opposite, a key word or a role, or one says more."""
     a, b = wording(one), wording(other)
     if a.literals != b.literals or a.negated != b.negated:
         return True
     only_a, only_b = set(a.content) - set(b.content), set(b.content) - set(a.content)
     return (
         len(only_a) == len(only_b) == 1
+        or (not (only_a and only_b) and len(only_a | only_b) >= SAYS_MORE_WORDS)
         or _opposed(only_a, only_b)
         or _opposed(only_b, only_a)
         or _exchanged(a.content, b.content)

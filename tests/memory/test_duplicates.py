@@ -42,6 +42,7 @@ def test_rewordings_are_one_group(wordings):
         ("enable the cache in CI", "In CI, the build cache is disabled"),
         ("copy from staging to production", "copy from production to staging"),
         ("fix the bug in src/a.py", "fix the bug in src/b.py"),
+        ("fix the login redirect loop", "to fix a login redirect loop, clear the session cookie"),
         ("alert when latency > budget", "alert when latency < budget"),
         ("遇到429时重试", "遇到429时不要重试"),
     ],

@@ -1,0 +1,66 @@
+"""Upkeep's effects are events: each happens once, and can be undone."""
+
+import subprocess
+import time
+
+from ruflo.api.memory.episodes import Episode
+from ruflo.api.memory.patterns import NewPattern
+from ruflo.api.memory.schedule import upkeep_scheduled
+from ruflo.api.memory.upkeep import upkeep_if_due
+from support import RUFLO
+
+WORDINGS = ["use Decimal for invoice totals", "Invoice totals should use Decimal"]
+APART = ["retry on 429", "never retry on 429", "listen on port 8080", "listen on port 8081"]
+
+
+def effects(r):
+    return [event.type for event in r.events(100, source="upkeep")]
+
+
+def test_each_effect_happens_once_however_many_processes_run(project, r):
+    r.store("freeze", "today", ttl=0.001)
+    r.store("kept", "for good")
+    r.store_patterns([NewPattern(text) for text in WORDINGS + APART])
+    command = [*RUFLO, "upkeep", "--max-patterns", "4"]
+    runs = [subprocess.Popen(command, cwd=project, stdout=subprocess.DEVNULL) for _ in range(3)]
+    assert [run.wait(120) for run in runs] == [0, 0, 0]
+    assert sorted(effects(r)) == ["memory.expired", "pattern.merged", "pattern.pruned"]
+    assert [p.text for p in r.patterns().patterns] == [*APART[:0:-1], WORDINGS[0]]
+    assert (r.retrieve("kept").value, r.stats().patterns) == ("for good", 4)
+
+
+def test_an_effect_that_was_undone_is_not_done_again(r):
+    r.store_patterns([NewPattern(text) for text in WORDINGS])
+    assert r.upkeep().merged == 1
+    r.undo(r.position())
+    assert (r.upkeep().merged, r.patterns().total) == (0, 2)
+
+
+def test_a_merge_pools_outcomes_but_only_of_the_same_work(r):
+    files = ["a.py", "a.py", "a.py", "b.py"]
+    r.record_trajectories([Episode("speed up the report", "failure", files=[file]) for file in files])
+    assert r.upkeep().merged == 2
+    assert [(p.files, p.failures, p.caution) for p in r.patterns().patterns] == [
+        (("b.py",), 1, False),
+        (("a.py",), 3, True),
+    ]
+
+
+def test_pruning_spares_used_patterns_and_every_fact(r):
+    used, _ = r.store_patterns([NewPattern("clear the session cookie"), NewPattern("compress images")])
+    r.store("owner", "the billing team")
+    r.start_trajectory("clear the session cookie")
+    assert r.upkeep(max_patterns=0).pruned == 1
+    assert ([p.id for p in r.patterns().patterns], r.memories().total) == ([used.id], 1)
+
+
+def test_the_scheduler_wakes_upkeep_and_the_ledger_says_when_it_is_due(r):
+    r.store_patterns([NewPattern(text) for text in WORDINGS])
+    with upkeep_scheduled(r, wake_s=0.05):
+        deadline = time.monotonic() + 60
+        while not r.events(1, type="upkeep.ran") and time.monotonic() < deadline:
+            time.sleep(0.05)
+    assert effects(r) == ["pattern.merged"]
+    r.store_pattern(WORDINGS[0])
+    assert upkeep_if_due(r) is None
+    assert r.upkeep().merged == 1
