@@ -1,0 +1,104 @@
+"""Choosing a model by Thompson sampling (Thompson, 1933), with the chance of each choice worked out."""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from . import beliefs, costs, planning, setbacks
+from .beliefs import Belief
+from .window import Doubles, Window
+
+VERSION = 1
+"""Raise it when the same events would give other scores."""
+
+CHEAPEST_CHANCES = (0.75, 0.5, 0.25)
+DEAREST_CHANCES = (0.9, 0.8, 0.7)
+"""By bucket, before any outcome. Other models lie between the two by the log of their cost."""
+
+VALUE_MULTIPLE = 3.0
+SAMPLES = 128
+SHARPNESS = 3.0
+EVEN_SHARE = 0.01
+DECIMALS = 8  # A sum's last bits depend on how its terms lie in memory.
+
+
+class Task(NamedTuple):
+    bucket: int
+    sketch: bytes = b""
+    failed: Collection[str] = ()
+
+
+class Outlook(NamedTuple):
+    """What is known of each model that has not failed at a task."""
+
+    models: list[str]
+    beliefs: list[Belief]
+    costs: Doubles
+    dearest: float
+    """The highest expected cost of any model, failed or not."""
+    falls: Doubles
+    retry: bool
+
+    @property
+    def scores(self) -> Doubles:
+        return np.array([belief.mean for belief in self.beliefs]).round(DECIMALS)
+
+
+def look(window: Window, stated: Mapping[str, float], task: Task) -> Outlook:
+    seen, near = window.columns(), beliefs.closeness(window.likeness(task.sketch))
+    prices = np.array(list(stated.values()))
+    codes = np.array([window.codes.get(model, -1) for model in stated])
+    expected = costs.expected(seen, codes, prices, task.bucket, bool(task.failed))
+    left = np.array([model not in task.failed for model in stated])
+    models = [model for model in stated if model not in task.failed]
+    behind = [setbacks.setback(model, task.failed, stated) for model in models]
+    priors = setbacks.lowered(_priors(prices, task.bucket)[left], setbacks.ODDS[behind])
+    held = [
+        beliefs.believe(seen, near, code, task.bucket, setback, prior)
+        for code, setback, prior in zip(codes[left].tolist(), behind, priors.tolist(), strict=True)
+    ]
+    falls = setbacks.ODDS[np.where(prices[left] > prices[left, None], 1, 2)]
+    np.fill_diagonal(falls, 0)
+    return Outlook(
+        models, held, expected[left].round(DECIMALS), float(expected.max()), falls, bool(task.failed)
+    )
+
+
+def default_value(outlook: Outlook) -> float:
+    return round(VALUE_MULTIPLE * outlook.dearest, DECIMALS) or 1.0
+
+
+def worths(outlook: Outlook, value: float, last: bool, chances: Doubles | None = None) -> Doubles:
+    """The worth of each model, then that of stopping. A task always gets its first attempt."""
+    chances = outlook.scores if chances is None else chances
+    result = np.full((*chances.shape[:-1], len(outlook.models) + 1), 0.0 if outlook.retry else -np.inf)
+    if outlook.models:
+        result[..., :-1] = planning.worth(chances, outlook.costs, value, None if last else outlook.falls)
+    return result
+
+
+def probabilities(outlook: Outlook, value: float, last: bool) -> Doubles:
+    """The chance of choosing each model, then that of stopping.
+
+    It is the share of a fixed set of posterior samples in which the choice is best. The choice is then drawn
+    from these shares, so they are its true probabilities, not estimates of them.
+    """
+    if not outlook.models:
+        return np.ones(1)
+    means = outlook.scores.clip(1e-4, 1 - 1e-4)
+    strengths = SHARPNESS * np.array([belief.strength for belief in outlook.beliefs]).round(DECIMALS)
+    samples = np.random.default_rng(0).beta(means * strengths, (1 - means) * strengths, (SAMPLES, len(means)))
+    sampled = worths(outlook, value, last, samples)
+    if worths(outlook, value, last)[:-1].max() > 0:
+        sampled[:, -1] = -np.inf  # Stopping teaches nothing, so it is never a way to explore.
+    shares = (1 - EVEN_SHARE) * np.bincount(sampled.argmax(axis=1), minlength=len(means) + 1) / SAMPLES
+    shares[:-1] += EVEN_SHARE / len(means)
+    return shares
+
+
+def _priors(prices: Doubles, bucket: int) -> Doubles:
+    logs = np.log(np.maximum(prices, prices.max() / 100 or 1))
+    # Models of much the same price start much the same: the full span takes a tenfold difference.
+    below = (logs.max() - logs) / max(np.ptp(logs), np.log(10))
+    return DEAREST_CHANCES[bucket] - below * (DEAREST_CHANCES[bucket] - CHEAPEST_CHANCES[bucket])

@@ -1,0 +1,115 @@
+"""The model bandit, as a fold over rosters of models, decisions and outcomes."""
+
+import hashlib
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from sqlalchemy import Column, Float, Index, Integer, LargeBinary, Text, bindparam, exists, select
+
+from ..learners.models.complexity import bucket
+from ..learners.models.window import LIMIT, RECENT, Attempt, Window, sketch
+from ..ledger.events.models import ModelDecided, ModelJudged, ModelsSet
+from ..ledger.records import Entry
+from .runner import Arrays, Projection, Row, View, live, table
+
+DEFAULT = ModelsSet(costs={"haiku": 0.04, "sonnet": 0.2, "opus": 1.0})
+
+rosters = table("rosters", Column("body", Text))
+decisions = table("decisions", Column("id", Text), Column("key", Integer), Index("by_key", "key"))
+verdicts = table("verdicts", Column("decision", Text), Index("by_decision", "decision"))
+attempts = table(
+    "attempts",
+    Column("model", Text),
+    Column("bucket", Integer),
+    Column("setback", Integer),
+    Column("solved", Float),
+    Column("cost", Float),
+    Column("sketch", LargeBinary),
+)
+
+
+def fold(entry: Entry[Any]) -> Iterator[Row]:
+    e = entry.event
+    if entry.topic == ModelsSet.topic:
+        yield rosters, (e.model_dump_json(),)
+    elif entry.topic == ModelDecided.topic:
+        if e.model:
+            yield decisions, (entry.id, _key(e.task, e.model))
+    elif e.solved is not None:
+        yield attempts, (e.model, bucket(e.complexity), e.setback, e.solved, e.cost, sketch(e.blob))
+        if e.decision:
+            yield verdicts, (e.decision,)
+
+
+def _key(task: str, model: str) -> int:
+    return int.from_bytes(hashlib.sha256(f"{model}\0{task.strip()}".encode()).digest()[:7])
+
+
+_ROSTER = select(rosters.c.body).where(live(rosters)).order_by(rosters.c.position.desc()).limit(1)
+_NEWEST = select(attempts).where(live(attempts)).order_by(attempts.c.position.desc()).limit(LIMIT)
+_VERDICT = select(verdicts.c.position).where(verdicts.c.decision == bindparam("decision"), live(verdicts))
+_LATEST = (
+    select(decisions.c.position, exists().where(verdicts.c.decision == decisions.c.id, live(verdicts)))
+    .where(decisions.c.key == bindparam("key"), live(decisions))
+    .order_by(decisions.c.position.desc())
+    .limit(1)
+)
+
+
+def roster(view: View[Any]) -> ModelsSet:
+    row = view.first(_ROSTER)
+    return ModelsSet.model_validate_json(row["body"]) if row else DEFAULT
+
+
+def verdict_on(view: View[Any], decision: str) -> int | None:
+    """The position of a decision's outcome, if it has one."""
+    row = view.first(_VERDICT, decision=decision)
+    return row["position"] if row else None
+
+
+def awaiting(view: View[Any], task: str, model: str) -> int | None:
+    """The position of the latest decision of this model for this task, unless it has its outcome."""
+    position, judged = view.first(_LATEST, key=_key(task, model)) or (None, True)
+    return None if judged else position
+
+
+def read_window(view: View[Any]) -> Window:
+    window = Window()
+    window.add(list(map(Attempt._make, view.stream(_NEWEST))))
+    return window
+
+
+class Bandit:
+    """The window is quick to read again, so it is never saved, and any change but new attempts drops it."""
+
+    def __init__(self) -> None:
+        self._window: Window | None = None
+
+    def window(self, view: View[Any]) -> Window:
+        self._window = self._window or read_window(view)
+        return self._window
+
+    def advance(self, view: View[Any], since: int) -> None:
+        if self._window and since < view.at and not any(view.lost(attempts, since, "position")):
+            new = list(map(Attempt._make, islice(view.gained(attempts, since), RECENT)))
+            if len(new) < RECENT and all(attempt.position > since for attempt in new):
+                self._window.add(new[::-1])
+                return
+        self._window = None
+
+    def dump(self) -> Arrays:
+        return {}
+
+    def load(self, arrays: Arrays) -> None:
+        pass
+
+
+PROJECTION = Projection(
+    name="bandit",
+    version=1,
+    events=[ModelsSet, ModelDecided, ModelJudged],
+    tables=[rosters, decisions, verdicts, attempts],
+    fold=fold,
+    state=Bandit,
+)
