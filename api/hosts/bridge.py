@@ -1,0 +1,156 @@
+"""The memory bridge: Claude Code's notes as facts."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from fnmatch import fnmatch
+from pathlib import Path
+from typing import Literal
+
+from ...ledger import links
+from ...ledger.errors import Refused
+from ...ledger.location import locate
+from ...ledger.records import derive_id
+from ..memory import facts, recall
+from ..memory.checks import namespace_of
+from ..memory.fencing import inert
+from ..memory.keys import canonical
+from ..results import Result
+from ..store import Store
+from ..transcripts.locate import projects_folder
+from ..use_case import use_case
+from .memories import folder_names, memory_folders, note_files, read_note
+
+NAMESPACE = "claude-memories"
+SOURCE = "claude-memory"
+KEY_CHARACTERS = 200
+
+
+class Bridged(Result):
+    namespace: str
+    imported: int = 0
+    already_here: int = 0
+    removed: int = 0
+    """Sections that their note no longer has."""
+    skipped: dict[str, str] = {}
+    """Files, each with the reason."""
+    files: int = 0
+    projects: int
+    looked_in: str
+    redacted: list[str] = []
+
+
+class BridgeStatus(Result):
+    status: Literal["no notes", "behind", "synced"]
+    files: int
+    projects: int
+    imported: int
+    waiting: int
+    """What an import would add now."""
+    looked_in: str
+
+
+@use_case
+def import_claude_memory(
+    store: Store,
+    namespace: str = NAMESPACE,
+    *,
+    project: str | os.PathLike[str] | None = None,
+    all_projects: bool = False,
+    exclude: Sequence[str] = (),
+    preview: bool = False,
+) -> Bridged:
+    """Store this project's notes, or another's, or all. `exclude` holds names, paths or glob patterns."""
+    if all_projects and project:
+        raise Refused("name one project or ask for all, not both")
+    root = Path(locate(project)[0]) if project else store.project
+    folders, own = memory_folders(None if all_projects else root), memory_folders(store.project)
+    where = projects_folder() / ("*" if all_projects else folder_names(root)[0]) / "memory"
+    done = Bridged(namespace=namespace_of(namespace), projects=len(folders), looked_in=str(where))
+    importer = _Importer(store, done, preview)
+    with store.acting(source=SOURCE):
+        for folder in folders:
+            for path in note_files(folder):
+                done.files += 1
+                name = path.relative_to(folder).as_posix()
+                if any(rule == text or fnmatch(text, rule) for rule in exclude for text in (name, str(path))):
+                    done.skipped[_text(path)] = "excluded"
+                else:
+                    importer.add(path, name if folder in own else f"{folder.parent.name[-100:]}/{name}")
+    return done
+
+
+class _Importer:
+    def __init__(self, store: Store, done: Bridged, preview: bool) -> None:
+        self._store, self._done, self._preview = store, done, preview
+        self._keys: Counter[str] = Counter()
+        self._held: dict[str | None, dict[str, recall.Fact]] = {}
+        for fact in recall.memories(store, done.namespace, limit=100_000).entries:
+            self._held.setdefault(fact.origin, {})[fact.key] = fact
+
+    def add(self, path: Path, name: str) -> None:
+        store, done = self._store, self._done
+        try:
+            parts, tags = read_note(path)
+        except (OSError, UnicodeError) as error:
+            done.skipped[_text(path)] = getattr(error, "strerror", None) or "not UTF-8 text"
+            return
+        if not parts:
+            done.skipped[_text(path)] = "only headings or links to other notes"
+        origin = store.text(_text(path), "origin")
+        held = self._held.pop(origin, {})
+        for heading, text in parts:
+            key = self._key(f"{name}#{heading}" if heading else name)
+            id = self._new_id(key, text := store.text(text, "note"), held.pop(key, None))
+            if id and not self._preview:
+                facts.remember(
+                    store,
+                    key,
+                    text,
+                    done.namespace,
+                    tags=tags,
+                    provenance="agent_output",
+                    origin=origin,
+                    id=id,
+                )
+            done.imported += id is not None
+            done.already_here += id is None
+        for key in held:
+            if not self._preview:
+                facts.delete(store, key, done.namespace, trust=facts.AGENT)
+            done.removed += 1
+
+    def _key(self, name: str) -> str:
+        """Names that differ only in letter case, or past the cut, are numbered so that both are kept."""
+        key = self._store.text(inert(_text(name)), "key")[:KEY_CHARACTERS].strip()
+        self._keys[canonical(key)] += 1
+        return key if (count := self._keys[canonical(key)]) == 1 else f"{key} ({count})"
+
+    def _new_id(self, key: str, text: str, held: recall.Fact | None) -> str | None:
+        """None for a text that is here, or that a person took back. A note may return to an earlier text."""
+        log = self._store.log
+        first = derive_id(SOURCE, self._done.namespace, key, text)
+        if not (known := log.find([first])):
+            return first
+        if not held or held.value == text or links.withdrawn(log, known.values(), self._store.position()):
+            return None
+        again = derive_id(first, held.id)
+        return None if log.find([again]) else again
+
+
+def _text(path: Path | str) -> str:
+    return os.fsencode(path).decode(errors="replace")
+
+
+@use_case
+def bridge_status(store: Store) -> BridgeStatus:
+    """Whether this project's notes are all imported as they now read."""
+    plan = import_claude_memory(store, preview=True)
+    return BridgeStatus(
+        status="behind" if plan.imported or plan.removed else "synced" if plan.files else "no notes",
+        files=plan.files,
+        projects=plan.projects,
+        imported=recall.memories(store, NAMESPACE, limit=0).total,
+        waiting=plan.imported,
+        looked_in=plan.looked_in,
+    )

@@ -1,0 +1,72 @@
+"""Reading Claude Code's auto-memory: Markdown notes, one folder for each project."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..history.git import worktrees
+from ..transcripts.locate import MAX_NAME, folder_name, projects_folder
+
+MAX_CHARACTERS = 200_000
+LONG_NOTE = 1_500  # About what the embedding model reads of a text.
+
+_FRONT = re.compile(r"\A\s*---[ \t]*\n((?:[ \t]*[\w-]+:.*\n(?:.*\n)*?)??)---[ \t]*(?:\n|\Z)")
+# Not a YAML parser, because `description: Fix: retry` is common and is not YAML.
+_FIELD = re.compile(r"^(?:[ \t]+(?=type:))?([\w-]+):(.*(?:\n[ \t]++(?!type:).*)*)", re.MULTILINE)
+_POINTER = re.compile(r"^[-*] +\[[^\]\n]*\]\([^)\n]*\.md\).*\n?", re.MULTILINE)
+
+
+def memory_folders(project: Path | None) -> list[Path]:
+    """Those of a project, or of all. Its worktrees share the main one's."""
+    if project is None:
+        return sorted(projects_folder().glob("*/memory/"))
+    patterns = {name if len(name) <= MAX_NAME else f"{name[:MAX_NAME]}-*" for name in folder_names(project)}
+    return sorted(folder for pattern in patterns for folder in projects_folder().glob(f"{pattern}/memory/"))
+
+
+def folder_names(project: Path) -> list[str]:
+    main = worktrees(project)[:1] if (project / ".git").is_file() else []
+    return [folder_name(root) for root in (*main, project)]
+
+
+def note_files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.suffix.lower() == ".md" and path.is_file())
+
+
+def read_note(path: Path) -> tuple[list[tuple[str, str]], list[str]]:
+    """A note's parts as (heading, text), and its tags. A short note is one part, with no heading."""
+    with path.open(encoding="utf-8-sig") as file:
+        body = file.read(MAX_CHARACTERS)
+    if "\0" in body:
+        raise UnicodeError
+    fields = {}
+    if front := _FRONT.match(body):
+        body = body[front.end() :]
+        fields = {name.lower(): _scalar(value) for name, value in _FIELD.findall(front[1])}
+    if path.name.upper() == "MEMORY.MD":
+        body = _POINTER.sub("", body)  # The notes that it points to are read themselves.
+    lead = ": ".join(filter(None, (fields.get("name"), fields.get("description"))))
+    sections = _sections(body) if len(body) > LONG_NOTE else [("", body)]
+    parts = ((heading, f"{'' if heading else lead}\n\n{text.strip()}".strip()) for heading, text in sections)
+    tags = [fields["type"][:50]] if fields.get("type") else []
+    return [(heading, text) for heading, text in parts if _says_something(text)], tags
+
+
+def _scalar(value: str) -> str:
+    text = re.sub(r"^[>|][+-]? ", "", " ".join(value.split()))
+    return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" else text
+
+
+def _sections(body: str) -> Iterator[tuple[str, str]]:
+    heading, lines, fenced = "", [], False
+    for line in body.splitlines():
+        fenced ^= line.lstrip().startswith(("```", "~~~"))
+        if line.startswith("## ") and not fenced:
+            yield heading, "\n".join(lines)
+            heading, lines = line[3:].strip(), []
+        lines.append(line)
+    yield heading, "\n".join(lines)
+
+
+def _says_something(text: str) -> bool:
+    return any(line.strip() and not line.startswith("#") for line in text.splitlines())

@@ -1,0 +1,111 @@
+"""`ruflo init`."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ...api.hosts import bridge, switch, wiring
+from ...api.store import Store
+from ..frame import project, project_option
+from ..plain import json_text
+
+if TYPE_CHECKING:
+    from ..screen import Screen
+
+NAMES = {"claude": "Claude Code", "codex": "Codex", "cursor": "Cursor", "vscode": "VS Code"}
+DONE = {"create": "created", "update": "updated", "delete": "deleted", "keep": "unchanged"}
+
+
+@click.command(epilog="Example: ruflo init --yes --host claude --host cursor")
+@click.option(
+    "--host",
+    "hosts",
+    multiple=True,
+    type=click.Choice([*wiring.HOSTS, "all"], case_sensitive=False),
+    help="Wire this host. By default: Claude Code, and each other that is in use.",
+)
+@click.option("-y", "--yes", is_flag=True, help="Accept every offer: pretrain, and import what is found.")
+@click.option("--dry-run", is_flag=True, help="Only show what would change.")
+@click.option("--remove", is_flag=True, help="Take our hooks and server out again. The ledger stays.")
+@click.option("--recording", type=click.Choice(["on", "off"]), help="Only switch the hooks on or off here.")
+@click.option("-j", "--json", "as_json", is_flag=True, help="Print JSON.")
+@project_option
+def init(hosts: tuple[str, ...], yes: bool, recording: str | None, as_json: bool, **how: Any) -> None:
+    """Wire this project's coding agents, so that it learns by itself."""
+    from ..screen import Screen
+
+    screen = Screen(stderr=as_json)
+    if recording:
+        if hosts or yes or any(how.values()):
+            raise click.UsageError("--recording only flips the switch, so give it alone")
+        with Store.open(project(), source="cli") as store:
+            switch.set_recording(store, recording == "on")
+        click.echo(json_text({"recording": recording == "on"}) if as_json else f"Recording is {recording}.")
+        return
+    wired = wiring.wire(project(), wiring.HOSTS if "all" in hosts else hosts, **how)
+    if as_json:
+        click.echo(json_text(wired, indent=2))
+    else:
+        _draw(screen, wired)
+    if not (wired.removed or wired.dry_run):
+        with redirect_stdout(sys.stderr if as_json else sys.stdout):
+            _offer(screen, Path(wired.project), yes)
+
+
+def _draw(screen: "Screen", wired: wiring.Wired) -> None:
+    if not wired.changes:
+        screen.say("Nothing is wired here.")
+        return
+    verb = "unwire" if wired.removed else "wire"
+    screen.say((f"{f'Would {verb}' if wired.dry_run else f'{verb.capitalize()}d'} {wired.project}", "bold"))
+    rows = [
+        (NAMES[c.host], c.holds, (c.action if wired.dry_run else DONE[c.action], "cyan"), c.path)
+        for c in wired.changes
+    ]
+    screen.table("host holds action ~path", rows, header=False)
+    if shared := [change.path for change in wired.changes if change.shared]:
+        screen.say(
+            ("Do not commit our entry", "yellow"), f" in {', '.join(shared)}: it names this machine's Python."
+        )
+    if wired.skipped:
+        screen.note(f"Not in use here: {', '.join(wired.skipped)}. Add one with --host.")
+
+
+def _offer(screen: "Screen", root: Path, yes: bool) -> None:
+    with Store.open(root, source="cli") as store:
+        _ = store.embedder  # If the model must be downloaded, let it be now and not inside a hook.
+        offers, recording = list(_offers(store)), switch.recording(store)
+    left = []
+    for question, command in offers:
+        if yes or (sys.stdin.isatty() and click.confirm(f"\n{question}", default=True, err=True)):
+            _run([*command, "--project", str(root)])
+        else:
+            left.append((question, (f"ruflo {' '.join(command)}", "cyan")))
+    if left:
+        screen.heading("For a head start")
+        screen.table("~question command", left, header=False)
+    screen.print()
+    screen.say(
+        "Restart your agent to load the new settings."
+        if recording
+        else "Recording is off here; `ruflo init --recording on` turns it on."
+    )
+
+
+def _offers(store: Store) -> Iterator[tuple[str, list[str]]]:
+    if any((store.project / name).is_dir() for name in (".swarm", ".claude-flow")):
+        yield "Import what the npm ruflo has learned here?", ["import", os.path.relpath(store.project)]
+    yield "Learn from this project's commits and past conversations?", ["pretrain"]
+    if bridge.bridge_status(store).waiting:
+        yield "Import Claude Code's notes on this project?", ["bridge", "import"]
+
+
+def _run(arguments: list[str]) -> None:
+    from ..app import app
+
+    app.main(arguments, "ruflo", standalone_mode=False, obj=click.get_current_context().find_root().obj)
