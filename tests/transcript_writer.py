@@ -44,7 +44,9 @@ class Transcript:
         return self.tool("Edit", {"file_path": str(self.cwd / file)})
 
     def run(self, command, output="", code=0):
-        return self.tool("Bash", {"command": command}, f"Exit code {code}\n{output}" if code else output, code > 0)
+        return self.tool(
+            "Bash", {"command": command}, f"Exit code {code}\n{output}" if code else output, code > 0
+        )
 
     def mend(self, task, file, command="pytest -q"):
         """A turn in which a check fails, the file is edited, and the check passes."""

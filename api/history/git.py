@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
+from ...ledger.errors import Unavailable
 from .subjects import Commit
 
 MAX_SUBJECT, MAX_BODY = 300, 2_000
@@ -13,10 +14,6 @@ _LAST_SECOND = 253_402_300_799  # Of the year 9999. Git accepts later dates.
 
 # A user's configuration must not change the output, nor a repository's start a program.
 _LOG = ("log", "-z", "--no-show-signature", "--no-notes", "--no-color", "--encoding=UTF-8", "--no-ext-diff")
-
-
-class GitFailed(Exception):
-    """Git could not read the repository."""
 
 
 @dataclass
@@ -31,14 +28,22 @@ def git(repository: Path, *arguments: str, given: str = "") -> str:
     done = subprocess.run(["git", "-C", repository, *arguments], input=given.encode(), capture_output=True)
     if done.returncode:
         reason = done.stderr.decode(errors="replace").strip().partition("\n")[0]
-        raise GitFailed(f"git {arguments[0]} failed in {repository}: {reason}")
+        raise Unavailable(f"git {arguments[0]} failed in {repository}: {reason}")
     return done.stdout.decode(errors="replace")
 
 
-def read_commits(repository: Path) -> list[Commit]:
-    """Every commit that leads to HEAD, merges aside, oldest first. An empty repository has none."""
-    order = ("--no-merges", "--date-order", "--reverse", "--ignore-missing", "HEAD", "--")
-    fields = iter(git(repository, *_LOG, "--format=%H%x00%at%x00%an%x00%s%x00%b", *order).split("\0"))
+def read_commits(repository: Path, limit: int | None = None) -> list[Commit]:
+    """The newest commits that lead to HEAD, merges aside, oldest first. An empty repository has none."""
+    order = (
+        "--no-merges",
+        "--date-order",
+        "--reverse",
+        f"--max-count={-1 if limit is None else limit}",
+        "--ignore-missing",
+        "HEAD",
+        "--",
+    )
+    fields = iter(git(repository, *_LOG, "--format=%H%x00%ct%x00%an%x00%s%x00%b", *order).split("\0"))
     return [
         Commit(name, _time(seconds), author[:MAX_SUBJECT], subject[:MAX_SUBJECT], body[:MAX_BODY])
         for name, seconds, author, subject, body in zip(*[fields] * 5, strict=False)

@@ -64,18 +64,20 @@ class Commit:
     def routine(self) -> bool:
         """A release, or a bot's work: nothing that a task resembles."""
         release = (
-            self.type == "release" or self.task.startswith("release: ") or _RELEASE.fullmatch(self.summary)
+            self.type == "release"
+            or self.subject.startswith("chore(release)")
+            or _RELEASE.fullmatch(self.summary)
         )
         return bool((release and self.type not in ("fix", "feat")) or _BOT.search(self.author))
 
 
-def reverted(commits: Sequence[Commit]) -> set[str]:
-    """The hashes of the commits, given oldest first, that a later one takes back.
+def reverted(commits: Sequence[Commit]) -> dict[str, Commit]:
+    """By hash, those of the commits that a later one takes back, with that one. They come oldest first.
 
     Squash merges lose the hash, so a revert may name its commit only by subject or pull request number.
     """
     earlier: dict[str, str] = {}
-    found = set()
+    found: dict[str, Commit] = {}
     for commit in commits:
         subject = _OWN_NUMBER.sub("", commit.subject)
         names = [name[:7] for name in _REVERTED_HASH.findall(commit.body) if name[:7] in earlier]
@@ -84,7 +86,7 @@ def reverted(commits: Sequence[Commit]) -> set[str]:
                 _OWN_NUMBER.sub("", revert[1].strip("\"'")),
                 *(f"#{n}" for n in _NUMBER.findall(revert[1])),
             ]
-        found.update(earlier[name] for name in names if name in earlier)
+        found.update((earlier[name], commit) for name in names if name in earlier)
         earlier[commit.hash[:7]] = earlier[subject] = commit.hash
         if number := _OWN_NUMBER.search(commit.subject):
             earlier[f"#{number[1]}"] = commit.hash

@@ -57,10 +57,6 @@ class Query:
         check_choice(self.mode, "search type", get_args(Mode))
 
 
-def query_vector(store: Store, text: str, at: At = None) -> Any:
-    return store.embedder.embed(text)
-
-
 def candidates(store: Store, index: Index, allowed: Mask, query: Query, spare: int = 1) -> Ranking:
     """The bare ranking, as verdicts and a promoted adapter steer it. It looks for `spare` times the limit."""
     threshold = DEFAULT_THRESHOLD if query.threshold is None else query.threshold

@@ -18,6 +18,13 @@ class Tail:
 
     path: Path
     offset: int = 0
+    _last: bytes = b""
+
+    def intact(self) -> bool:
+        """Whether the file still has the last bytes that were read, in their place."""
+        with self.path.open("rb") as file:
+            file.seek(self.offset - len(self._last))
+            return file.read(len(self._last)) == self._last
 
     def new_lines(self) -> Iterator[Json]:
         """The objects on the lines after those already read. A half-written last line waits for the next call."""
@@ -27,7 +34,7 @@ class Tail:
                 line = _parse(raw)
                 if not line and not raw.endswith(b"\n") and len(raw) < MAX_LINE_BYTES:
                     return
-                self.offset += len(raw)
+                self.offset, self._last = self.offset + len(raw), raw[-4096:]
                 if line:
                     yield line
 

@@ -11,11 +11,23 @@ SUMMARIES = [
     ("pytest -q", "7 passed, 1 xfailed in 0.31s", "2 failed"),
     ("uv run --extra dev pytest", "==== 7 passed in 0.31s ====", "==== 7 passed, 1 error in 0.31s ===="),
     ("python -m unittest", "Ran 3 tests in 0.001s\n\nOK", "Ran 3 tests in 0.001s\n\nFAILED (errors=1)"),
-    ("npx jest", "Tests:       1 skipped, 4 passed, 5 total", "Test Suites: 1 failed, 2 total\nTests: 4 passed"),
-    ("pnpm vitest run", "\x1b[2m  Tests \x1b[22m \x1b[32m9 passed\x1b[39m (9)", "  Tests  1 failed | 8 passed (9)"),
+    (
+        "npx jest",
+        "Tests:       1 skipped, 4 passed, 5 total",
+        "Test Suites: 1 failed, 2 total\nTests: 4 passed",
+    ),
+    (
+        "pnpm vitest run",
+        "\x1b[2m  Tests \x1b[22m \x1b[32m9 passed\x1b[39m (9)",
+        "  Tests  1 failed | 8 passed (9)",
+    ),
     ("yarn test", "  5 passing (20ms)", "  4 passing (20ms)\n  1 failing"),
     ("node --test", "ℹ tests 3\nℹ pass 3\nℹ fail 0", "# tests 3\n# pass 2\n# fail 1"),
-    ("go test ./...", "ok  \tshop/cart\t0.01s\n?   \tshop\t[no test files]", "ok  \tshop/cart\t(cached)\nFAIL"),
+    (
+        "go test ./...",
+        "ok  \tshop/cart\t0.01s\n?   \tshop\t[no test files]",
+        "ok  \tshop/cart\t(cached)\nFAIL",
+    ),
     ("cargo test", "test result: ok. 4 passed; 0 failed;", "test result: FAILED. 3 passed; 1 failed;"),
     ("MIX_ENV=test mix test", "2 doctests, 9 tests, 0 failures", "2 doctests, 9 tests, 1 failure"),
     ("bundle exec rspec", "6 examples, 0 failures", "0 examples, 0 failures, 1 error occurred outside"),
@@ -28,7 +40,11 @@ SUMMARIES = [
     ("make check", "3 passed in 1s", "3 passed in 1s\nmake: *** [Makefile:4: lint] Error 1"),
     ("just test", "3 passed in 1s", "error: Recipe `test` failed on line 2 with exit code 1"),
     ("mise run test:ci", "[test:ci] ok  \tshop\t0.2s", "[test:ci] ERROR task failed"),
-    ("npm --prefix web run test:unit", "Tests  2 passed (2)", "npm error Lifecycle script `test:unit` failed"),
+    (
+        "npm --prefix web run test:unit",
+        "Tests  2 passed (2)",
+        "npm error Lifecycle script `test:unit` failed",
+    ),
     ("timeout 60 .venv/bin/pytest", "1 passed in 1s", "Traceback (most recent call last):"),
 ]
 
@@ -70,7 +86,12 @@ def test_a_piped_check_is_judged_by_its_summary(command, passed, failed):
         ("tsc | grep src/", "", 0, ["unknown"]),
         ("tsc 2>/dev/null | tail", "", 0, ["unknown"]),
         ("ruff check . && pytest", "Found 1 error.", 1, ["failure", "unknown"]),
-        ("ruff check . | tail; pytest | tail", "All checks passed!\n1 failed in 1s", 0, ["success", "failure"]),
+        (
+            "ruff check . | tail; pytest | tail",
+            "All checks passed!\n1 failed in 1s",
+            0,
+            ["success", "failure"],
+        ),
         ("git stash && pytest; git stash pop", "1 failed in 1s", 0, []),
         ("cat > notes <<'END'\npytest\nEND\necho '3 passed'", "3 passed", 0, []),
     ],
@@ -81,7 +102,14 @@ def test_an_exit_status_counts_only_where_it_is_the_checks_own(command, output, 
 
 @pytest.mark.parametrize(
     "command",
-    ["grep -r pytest .", "pip install pytest", "npm install jest", "pytest --collect-only", "ruff format .", "make clean"],
+    [
+        "grep -r pytest .",
+        "pip install pytest",
+        "npm install jest",
+        "pytest --collect-only",
+        "ruff format .",
+        "make clean",
+    ],
 )
 def test_other_commands_are_no_checks(command):
     assert recognise(command.split()) is None
@@ -106,9 +134,25 @@ def test_a_run_of_some_tests_is_narrowed(command, narrowed):
 
 def test_no_jumble_crashes_the_reader_or_hides_a_failure():
     chance = random.Random(4)
-    parts = [*"|&;<>(){}'\"\\\n#$", "&&", "||", "<<E", "$(", "$?", "echo", "cd", "pytest", "make", "-m", "head", "npx"]
+    parts = [
+        *"|&;<>(){}'\"\\\n#$",
+        "&&",
+        "||",
+        "<<E",
+        "$(",
+        "$?",
+        "echo",
+        "cd",
+        "pytest",
+        "make",
+        "-m",
+        "head",
+        "npx",
+    ]
     for _ in range(2_000):
-        command = "".join(chance.choice(parts) + chance.choice(["", " "]) for _ in range(chance.randrange(12)))
+        command = "".join(
+            chance.choice(parts) + chance.choice(["", " "]) for _ in range(chance.randrange(12))
+        )
         assert "success" not in outcomes(f"pytest {command}", "1 failed in 1s", chance.choice([0, 1]))[:1]
     for part in [*parts, "1 a, ", "a.b", "x=1 "]:
         assert outcomes(f"pytest; {part * 100_000}", f"{part * 200}\n" * 500 + "1 failed")[0] == "failure"

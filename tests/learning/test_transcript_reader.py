@@ -28,7 +28,9 @@ def test_only_checks_after_the_last_edit_give_a_verdict(chat):
 
 def test_a_refused_call_is_neither_an_edit_nor_a_failure(chat):
     chat.prompt("add a cart").edit("cart.py").run("pytest", PASSED)
-    chat.tool("Edit", {"file_path": "cart.py"}, "refused", True).tool("Bash", {"command": "pytest"}, "refused", True)
+    chat.tool("Edit", {"file_path": "cart.py"}, "refused", True).tool(
+        "Bash", {"command": "pytest"}, "refused", True
+    )
     assert turns(chat)[0].verdict.outcome == "success"
 
 
@@ -56,7 +58,9 @@ def test_an_episode_names_the_error_the_files_and_the_command(chat):
 def test_a_bare_prompt_inherits_the_task_and_its_unchecked_edits(chat):
     chat.prompt("add a cart<system-reminder>the host's</system-reminder>").edit("cart.py")
     chat.prompt("[Request interrupted by user]").prompt("a summary", isCompactSummary=True)
-    chat.prompt("<command-name>/cost</command-name>").prompt("<local-command-stdout>$1</local-command-stdout>")
+    chat.prompt("<command-name>/cost</command-name>").prompt(
+        "<local-command-stdout>$1</local-command-stdout>"
+    )
     last = turns(chat.prompt("Yes, continue.").run("pytest", PASSED))[-1]
     assert (last.task, edited(last.steps), last.verdict.outcome) == ("add a cart", ("cart.py",), "success")
 
@@ -97,8 +101,13 @@ def test_repeated_lines_and_windows_line_ends_change_nothing(chat):
 
 def test_odd_values_anywhere_never_crash_the_reader(chat):
     chat.subagent("a1", "write the cart").edit("cart.py")
-    good = chat.mend("mend the login", "token.py").delegate("a1", "cart", "coder").notify("a1").path.read_text()
-    chance, odd = random.Random(7), [None, 1, True, "", "\ud800\0", "../..", [], [[]], [{"text": 1}], {}, {"type": []}]
+    good = (
+        chat.mend("mend the login", "token.py").delegate("a1", "cart", "coder").notify("a1").path.read_text()
+    )
+    chance, odd = (
+        random.Random(7),
+        [None, 1, True, "", "\ud800\0", "../..", [], [[]], [{"text": 1}], {}, {"type": []}],
+    )
 
     def spoil(value):
         if chance.random() < 0.06:

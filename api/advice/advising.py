@@ -1,0 +1,128 @@
+"""Up to three short lessons for a task, or silence."""
+
+import os
+from collections.abc import Callable, Iterable
+from functools import cache
+
+from ...learners.advice.files import VERSION
+from ...learners.advice.silence import FILES, pick
+from ...ledger.events.advice import AdviceGiven
+from ...projections import advice, facts, patterns
+from ..memory.fencing import fence
+from ..results import Result
+from ..store import At, Store
+from ..transcripts.prompts import is_bare, typed
+from ..use_case import use_case
+from .citations import files_of, given_in
+from .findings import consult
+from .lessons import Lesson, Offer, about_files, from_facts, from_patterns
+
+MOST_LESSONS = 3
+MOST_CHARACTERS = 1200
+TASK_CHARACTERS = 400  # Embedding takes time for each word, and the prompt hook has little.
+
+
+class Advice(Result):
+    """Silence has no lessons, no files, no text and no id, and is not recorded."""
+
+    id: str | None = None
+    position: int | None = None
+    lessons: list[Lesson] = []
+    files: list[str] = []
+    """Best first, relative to the repository."""
+    confidence: float = 0.0
+    """The share of the ranking's probability that its three best files hold."""
+    text: str = ""
+    """The lessons, fenced as data for a prompt."""
+    redacted: list[str] = []
+
+
+@use_case
+def advise(
+    store: Store, task: str, always: bool = False, session: str | None = None, *, at: At = None
+) -> Advice:
+    """What helped on tasks like this. `always` names the best files however unsure; a `session` hears each
+    lesson once. Advice as of an earlier time is not recorded."""
+    task, session = gist(typed(store.text(task, "task"))), session or store.author.session
+    if not task or (is_bare(task) and not always):
+        return Advice()
+    found, exists = consult(store, task, store.position(at)), _exists(store)
+    picked = pick(found.ranking.scores, found.relevance, exists)
+    offers = list(from_patterns(store, found, session, exists))
+    if picked.files and (picked.sure or always):
+        fixes = sum(offer.lesson.kind == "fix" for offer in offers)
+        offers.insert(min(fixes, 1), about_files(store, found, picked.files))
+    offers = _fitting([*offers[:2], *from_facts(store, task, at), *offers[2:]])
+    if session and not always:
+        offers = _unheard(store, offers, session)
+    if not offers:
+        return Advice(confidence=picked.confidence)
+
+    lessons = [offer.lesson for offer in offers]
+    files = list(dict.fromkeys(file for lesson in lessons for file in lesson.files))[:FILES]
+    result = Advice(lessons=lessons, files=files, confidence=picked.confidence, text=_fenced(offers))
+    if at is None:
+        cited = tuple(each for offer in offers for each in offer.cited)
+        sizes = {"confidence": picked.confidence, "characters": len(result.text)}
+        with store.acting(session=session):
+            (entry,) = store.append(
+                AdviceGiven(task=task, cited=cited, seen=found.seen, learner=VERSION, **sizes)
+            )
+        result.id, result.position = entry.id, entry.position
+    return result
+
+
+@use_case
+def warm(store: Store) -> None:
+    """Load all that advice reads, so that the next prompt does not wait for it."""
+    for projection in (patterns.PROJECTION, facts.PROJECTION, advice.PROJECTION):
+        _ = store.view(projection).state
+    store.embedder.embed("warm")
+
+
+def gist(task: str) -> str:
+    """The part of a task that advice is sought for, and later joined to its turn by."""
+    return task[:TASK_CHARACTERS].strip()
+
+
+def _exists(store: Store) -> Callable[[str], bool]:
+    """A server has no checkout of its tenants' projects, so there every file counts."""
+    root = os.fspath(store.project)
+    return cache(lambda file: store.remote or os.path.isfile(os.path.join(root, file)))
+
+
+def _fitting(offers: Iterable[Offer]) -> list[Offer]:
+    """The first offers that fit the limits, less those that name only files already named."""
+    kept: list[Offer] = []
+    named: set[str] = set()
+    for offer in offers:
+        repeats = bool(offer.lesson.files) and named.issuperset(offer.lesson.files)
+        repeats |= any(offer.lesson.text == other.lesson.text for other in kept)
+        if not repeats and len(kept) < MOST_LESSONS and len(_fenced([*kept, offer])) <= MOST_CHARACTERS:
+            kept.append(offer)
+            named.update(offer.lesson.files)
+    return kept
+
+
+def _unheard(store: Store, offers: list[Offer], session: str) -> list[Offer]:
+    if not offers or not (cited := [c for entry in given_in(store, session) for c in entry.event.cited]):
+        return offers
+    sources, files = (
+        {each.source for each in cited if each.file is None},
+        set(files_of(store, cited).values()),
+    )
+    return [
+        offer
+        for offer in offers
+        if not (
+            files.issuperset(offer.lesson.files)
+            if offer.lesson.kind == "files"
+            else offer.cited[0].source in sources
+        )
+    ]
+
+
+def _fenced(offers: list[Offer]) -> str:
+    return fence(
+        (f"{offer.lesson.source}, event {offer.lesson.position}", offer.lesson.text) for offer in offers
+    )

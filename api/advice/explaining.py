@@ -1,0 +1,53 @@
+"""`why` for advice."""
+
+from ...learners.advice.files import VERSION
+from ...learners.advice.silence import FILES
+from ...ledger.events.advice import AdviceGiven, Cited
+from ...ledger.records import Entry
+from ..audit.explaining import Recomputed, Terms, explains
+from ..memory import recall
+from ..store import Store
+from .citations import files_of
+from .findings import consult
+
+
+@explains(AdviceGiven)
+def explain(store: Store, entry: Entry[AdviceGiven], today: int) -> Recomputed:
+    """A ranked file's score is shared among the tasks that changed it. Any other lesson's is its relevance."""
+    given = entry.event
+    found = consult(store, given.task, given.seen)
+    relevance = {near.position: near.relevance for near in found.near}
+    facts = recall.search(store, given.task, 2 * FILES, threshold=0, at=given.seen)
+    relevance |= {hit.position: hit.relevance for hit in facts}
+    positions = store.log.find(each.source for each in given.cited)
+    files = files_of(store, given.cited, given.seen)
+    whole = {(each.source, each.score) for each in given.cited if each.file is None}
+
+    def terms(each: Cited) -> Terms:
+        position = positions.get(each.source, 0)
+        if each.file is None:
+            counted = [position] * (position in relevance)
+            return Terms(f"the lesson of event {position}", 0.0, counted, [relevance[p] for p in counted])
+        if each not in files:
+            return Terms(f"file {each.file + 1} of the erased event {position}", 0.0, [], [])
+        shares = found.ranking.shares(files[each])
+        return Terms(files[each], found.ranking.prior(files[each]), list(shares), list(shares.values()))
+
+    scored = {
+        each: terms(each)
+        for each in given.cited
+        if each.file is None or (each.source, each.score) not in whole
+    }
+    return Recomputed(
+        kind="advice",
+        subject=given.task,
+        choice=", ".join(dict.fromkeys(files.values())) or next(iter(scored.values())).name,
+        seen=given.seen,
+        recorded={term.name: each.score for each, term in scored.items()},
+        scores={term.name: term.prior + sum(term.shares) for term in scored.values()},  # pyright: ignore
+        terms=list(scored.values()),
+        prior_means="the task's words in the path, and the kind of file",
+        confidence=given.confidence if any(each.file is not None for each in scored) else None,
+        older_learner=given.learner != VERSION,
+        notes=[f"It added {given.characters:,} characters to the prompt."],
+    )

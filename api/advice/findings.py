@@ -1,0 +1,47 @@
+"""All that the ledger holds about a task at one position. Nothing here looks at the working tree."""
+
+from dataclasses import dataclass
+
+from ...learners.advice.files import NEIGHBOURS, Change, Ranking, task_words
+from ...projections import advice, patterns
+from ...projections.patterns.state import Patterns
+from ..memory.ranking import Query, candidates
+from ..store import Store
+from .changes import renamed
+
+
+@dataclass(frozen=True)
+class Near:
+    """A pattern that resembles the task."""
+
+    position: int
+    score: float
+    relevance: float
+
+
+@dataclass(frozen=True)
+class Findings:
+    seen: int
+    state: Patterns
+    near: list[Near]
+    changes: dict[int, Change]
+    ranking: Ranking
+
+    @property
+    def relevance(self) -> float:
+        """How well the nearest pattern that names files fits the task."""
+        return max((near.relevance for near in self.near if near.position in self.changes), default=0.0)
+
+
+def consult(store: Store, task: str, seen: int) -> Findings:
+    state, view = store.view(patterns.PROJECTION, seen).state, store.view(advice.PROJECTION, seen)
+    found = candidates(
+        store, state.index, state.index.allowed(), Query("patterns", task, NEIGHBOURS, 0, "hybrid", seen)
+    )
+    near = list(map(Near, found.keys.tolist(), found.scores.tolist(), found.relevance.tolist()))
+    voters = {row[0]: row for row in view.stream(advice.CHANGES, keys=[each.position for each in near])}
+    worded = [view.rows(advice.LATEST, word=advice.word_key(word)) for word in task_words(task)]
+    changes = renamed(view, (voters | {row[0]: row for rows in worded for row in rows}).values())
+    neighbours = [(changes[each.position], each.score) for each in near if each.position in voters]
+    by_word = [[changes[row[0]] for row in rows] for rows in worded]
+    return Findings(seen, state, near, changes, Ranking(task, neighbours[:NEIGHBOURS], by_word))

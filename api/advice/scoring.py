@@ -1,0 +1,43 @@
+"""Scoring advice by the turn that followed it."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from ...ledger.events.advice import AdviceScored
+from ...ledger.records import Draft, derive_id
+from ...projections import patterns
+from ...projections.patterns.queries import STANDING
+from ..store import Store
+from .advising import gist
+from .citations import files_of, given_in
+
+
+class Score(NamedTuple):
+    draft: Draft
+    followed: list[str]
+    """The patterns that the turn's verdict counts for or against."""
+
+
+def score(
+    store: Store, session: str, task: str, trajectory: str, edited: Collection[str], outcome: str
+) -> Score | None:
+    """Score the conversation's advice for this task, unless a turn with a verdict has done so.
+
+    Having been shown earns a pattern nothing: it is credited only if the turn edited a file that it named.
+    """
+    entry = next((each for each in reversed(given_in(store, session)) if each.event.task == gist(task)), None)
+    if entry is None or not edited:
+        return None
+    final, early = derive_id(entry.id, "score"), derive_id(entry.id, "early score")
+    id = early if outcome == "unknown" else final
+    if store.log.find({id, final}):
+        return None
+    files = files_of(store, entry.event.cited)
+    followed = {each.source for each, file in files.items() if file in edited}
+    event = AdviceScored(
+        advice=entry.id, trajectory=trajectory, hit=bool(followed) if files else None, outcome=outcome
+    )
+    return Score(
+        Draft(event, id),
+        sorted(id for (id,) in store.view(patterns.PROJECTION).stream(STANDING, ids=followed)),
+    )

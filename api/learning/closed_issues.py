@@ -1,0 +1,27 @@
+"""Closed issues as trajectories."""
+
+from collections.abc import Sequence
+
+from ...ledger.records import derive_id
+from ..history.issues import Issue
+from ..memory.episodes import Episode, record_trajectories
+from ..store import Store
+
+SOURCE = "github"
+
+
+def record_issues(store: Store, issues: Sequence[Issue]) -> int:
+    """Only a completed issue is a success. One that was dropped is no failure of any work, so it trains nothing."""
+    episodes = [
+        Episode(
+            issue.title,
+            "success" if issue.completed else "unknown",
+            note=f"issue {issue.number}, closed as {(issue.state_reason or 'unknown').lower().replace('_', ' ')}",
+            id=derive_id(SOURCE, issue.number, issue.completed),
+            time_ms=int(issue.closed_at.timestamp() * 1000),
+            source=SOURCE,
+        )
+        for issue in issues
+        if issue.closed_at and issue.title.strip()
+    ]
+    return len(record_trajectories(store, episodes).trajectories)

@@ -1,0 +1,73 @@
+"""A turn as trajectories: its own, and one for each fail, edit, pass episode."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...learners.advice.paths import role
+from ...ledger.records import Draft, derive_id
+from ..advice.scoring import score
+from ..inputs import MAX_NAME_CHARACTERS
+from ..memory.distilling import MOST_FILES
+from ..memory.episodes import Episode, record_trajectories
+from ..models.learning import observed
+from ..store import Store
+from ..transcripts.records import Turn, Verdict
+from ..transcripts.verdicts import edited
+
+SOURCE = "transcript"
+COMMAND_CHARACTERS = 1000
+
+
+def record_turn(store: Store, turn: Turn) -> int | None:
+    """Record a turn, and return how many episodes it had. None if it is known, or is no work on the code."""
+    id, files = derive_id(SOURCE, turn.id), edited(turn.steps)
+    if not turn.task or not (files or turn.episodes or turn.agent) or store.log.find([id]):
+        return None
+    task, session, verdict = store.text(turn.task, "task"), _name(turn.session), turn.verdict
+    time_ms = max(0, int(turn.time.timestamp() * 1000)) if turn.time else None
+    base = Episode(task, id=id, time_ms=time_ms, source=SOURCE, session=session)
+    own = replace(_judged(base, verdict, files), agent=_name(turn.agent), error=verdict.error)
+    fixes = [
+        replace(
+            _judged(base, each.verdict, each.files),
+            id=derive_id(SOURCE, each.id),
+            error=each.error or f"{each.verdict.command[:COMMAND_CHARACTERS]} failed",
+        )
+        for each in turn.episodes
+    ]
+    extra: list[Draft] = []
+    vector = store.embedder.embed(task)  # Before the lock is taken; the embedder remembers it.
+    if (model := _name(turn.model)) and verdict.outcome != "unknown":
+        parents = [derive_id(id, "verdict")]
+        judged = observed(
+            store, task, model, verdict.outcome, quality=verdict.quality, parents=parents, vector=vector
+        )
+        extra.append(base.draft(judged, derive_id(id, "model")))
+    if session and not turn.agent and (scored := score(store, session, task, id, files, verdict.outcome)):
+        own = replace(own, used=scored.followed)
+        extra.append(base.draft(scored.draft.event, scored.draft.id))
+    with store.writing():
+        recorded = record_trajectories(store, [own, *fixes]).trajectories
+        if id not in recorded:  # Another process was quicker.
+            return None
+        store.append(*extra)
+    return len(recorded) - 1
+
+
+def _judged(base: Episode, verdict: Verdict, files: Sequence[str]) -> Episode:
+    return replace(
+        base,
+        outcome=verdict.outcome,
+        quality=verdict.quality,
+        weight=verdict.quality or 1.0,
+        files=[file for file in files if role(file) != "generated"][:MOST_FILES],
+        commands=[verdict.command[:COMMAND_CHARACTERS]] if verdict.command else [],
+        note="no readable check after the last edit"
+        if verdict.outcome == "unknown"
+        else f"by the check's {verdict.evidence}",
+    )
+
+
+def _name(text: str | None) -> str | None:
+    """A label that the ledger accepts. One odd field must not cost the whole transcript."""
+    return "".join(filter(str.isprintable, (text or "")[:MAX_NAME_CHARACTERS])).strip() or None

@@ -1,0 +1,36 @@
+"""`ruflo advise`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from ...api.advice import advising
+from ...api.store import Store
+from ..frame import at_option, reports
+
+if TYPE_CHECKING:
+    from ..screen import Screen
+
+
+def draw(screen: "Screen", advice: advising.Advice) -> None:
+    if not advice.lessons:
+        screen.say("No advice: nothing that was learned fits this task well enough.")
+        screen.note(
+            "`--always` names the likeliest files; `ruflo pretrain` learns from the project's history."
+        )
+        return
+    for lesson in advice.lessons:
+        text = (lesson.text, "yellow") if lesson.kind == "caution" else lesson.text
+        screen.say("• ", text, (f"  #{lesson.position} · {lesson.source}", "dim"))
+    if advice.position:
+        screen.note(f"`ruflo why {advice.position}` shows the evidence.")
+
+
+@click.command(epilog='Example: ruflo advise "the login token expires too early"')
+@click.argument("text", nargs=-1, required=True)
+@click.option("--always", is_flag=True, help="Name the likeliest files even when unsure.")
+@at_option
+@reports(draw)
+def advise(store: Store, text: tuple[str, ...], always: bool, at: str | None) -> advising.Advice:
+    """Say what helped on tasks like this one."""
+    return advising.advise(store, " ".join(text), always, at=at)

@@ -1,0 +1,62 @@
+"""`ruflo pretrain`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from ...api.learning import pretraining
+from ...api.store import Store
+from ..frame import progress, reports
+
+if TYPE_CHECKING:
+    from ..screen import Screen
+
+
+def draw(screen: "Screen", done: pretraining.Pretrained) -> None:
+    from ..screen import counted
+
+    sources = [
+        f"{counted(done.commits, 'commit')}" if done.commits else "",
+        counted(done.reverted, "revert") if done.reverted else "",
+        counted(done.issues, "issue") if done.issues else "",
+        f"{counted(done.turns, 'turn')} of {counted(done.conversations, 'conversation')}"
+        if done.conversations
+        else "",
+        counted(done.episodes, "fixed error") if done.episodes else "",
+    ]
+    if not any(sources):
+        screen.say("Nothing new to learn.")
+    else:
+        screen.say(
+            ("Learned from ", "bold"), ", ".join(filter(None, sources)), (f" in {done.seconds:.1f} s", "dim")
+        )
+        names = {"trajectories": "trajectories", "patterns": "patterns", "feedback": "router lessons"}
+        rows = [
+            (label, f"{getattr(done.before, n):,}", f"{getattr(done.after, n):,}")
+            for n, label in names.items()
+        ]
+        screen.table(["", ">before", ">after"], rows)
+    if (trial := done.held_back) and trial.hit_rate is not None:
+        screen.say(
+            f"Tried on {counted(trial.commits, 'recent commit')} before learning them: a changed source file ",
+            "was among the three advised for ",
+            (f"{trial.hit_rate:.0%}", "bold green"),
+            ".",
+        )
+        if trial.answered_hit_rate is not None:
+            screen.say(
+                f"Advice was sure enough to speak on {trial.answered:,}, and right on {trial.answered_hit_rate:.0%} of those."
+            )
+    elif done.commits:
+        screen.say("Hit rate: no data, as there were no recent source changes to hold back.")
+    for note in done.notes:
+        screen.note(note)
+
+
+@click.command(epilog="Example: ruflo pretrain --limit 2000")
+@click.option("-n", "--limit", type=click.IntRange(min=1), help="Read only this many of the newest commits.")
+@reports(draw)
+def pretrain(store: Store, limit: int | None) -> pretraining.Pretrained:
+    """Learn from the project's commits, closed issues and past conversations."""
+    with progress() as stages:
+        return pretraining.pretrain(store, limit, stages=stages)

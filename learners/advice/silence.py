@@ -1,0 +1,32 @@
+"""Which of the ranked files to name, and whether to name any."""
+
+from collections.abc import Callable, Mapping
+from math import exp
+from typing import NamedTuple
+
+FILES = 3
+CHECKED = 12  # How many of the best files are looked for. Those that are gone give up their probability.
+LEAST_CONFIDENCE = 0.58
+LEAST_RELEVANCE = 0.45
+
+
+class Pick(NamedTuple):
+    files: list[str]
+    confidence: float
+    """The share of all candidates' probability that the picked files hold."""
+    sure: bool
+
+
+def pick(scores: Mapping[str, float], relevance: float, exists: Callable[[str], bool]) -> Pick:
+    """The best files that exist. With few candidates any is confident, so the nearest task must also fit.
+
+    >>> pick({"gone.py": 9.0, "login.py": 5.0}, 0.2, lambda file: file != "gone.py")
+    Pick(files=['login.py'], confidence=1.0, sure=False)
+    """
+    odds: dict[str, float] = {}
+    for file, score in scores.items():
+        if len(odds) >= CHECKED or exists(file):
+            odds[file] = exp(score)
+    files = list(odds)[:FILES]
+    confidence = sum(odds[file] for file in files) / (sum(odds.values()) or 1)
+    return Pick(files, confidence, confidence >= LEAST_CONFIDENCE and relevance >= LEAST_RELEVANCE)

@@ -1,0 +1,65 @@
+"""Advice that was given, how it turned out, and the renames that keep its files current."""
+
+from collections.abc import Iterator
+
+from .base import Event, Frozen, Tally
+
+
+class Cited(Frozen):
+    """A pattern or fact, or with `file` the file at that index in a pattern. Only ids are kept, so that
+    erasing the source leaves no copy here."""
+
+    source: str
+    file: int | None = None
+    score: float
+
+
+class AdviceGiven(Event):
+    topic = "advice.given"
+    task: str
+    cited: tuple[Cited, ...]
+    confidence: float
+    characters: int
+    seen: int
+    learner: int
+
+    def describe(self) -> str:
+        return f"advised on: {self.task}"
+
+    def tallies(self) -> Iterator[Tally]:
+        yield Tally("advice", value=self.characters)
+
+
+class AdviceScored(Event):
+    """The turn that followed some advice. `hit` says whether it edited an advised file, if any was named."""
+
+    topic = "advice.scored"
+    advice: str
+    trajectory: str
+    hit: bool | None
+    outcome: str
+
+    def describe(self) -> str:
+        edits = {
+            True: "edited an advised file",
+            False: "edited none of the advised files",
+            None: "made edits",
+        }
+        return f"the turn {edits[self.hit]}; its verdict: {self.outcome}"
+
+    def parents(self) -> list[str]:
+        return [self.advice, self.trajectory]
+
+    def tallies(self) -> Iterator[Tally]:
+        if self.hit is not None:
+            yield Tally("advice_scored", "hit" if self.hit else "miss", float(self.hit), subject=self.advice)
+
+
+class FilesRenamed(Event):
+    """One commit's renames, from old path to new. They apply to all that was learned up to its time."""
+
+    topic = "files.renamed"
+    renames: dict[str, str]
+
+    def describe(self) -> str:
+        return "renamed " + ", ".join(f"{old} to {new}" for old, new in self.renames.items())
