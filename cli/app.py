@@ -43,6 +43,7 @@ SECTIONS = {
     "Connect": {
         "mcp": "mcp:mcp",
         "hook": "hook:hook",
+        "bridge": "bridge:bridge",
         "serve": "serve:serve",
         "join": "team:join",
         "leave": "team:leave",

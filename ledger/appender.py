@@ -1,7 +1,7 @@
 """Writing to the ledger."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
@@ -16,6 +16,8 @@ from .records import Draft, Entry, Header, Payload, Sealed
 from .witness import Head
 
 _RETRACTIONS = {Undone.topic: Link.UNDOES, Erased.topic: Link.ERASES}
+_STANDING = f"""SELECT id, position, EXISTS (SELECT 1 FROM links WHERE target = entries.position
+    AND kind >= {Link.UNDOES:d}) FROM entries WHERE id IN ({{}})"""
 
 
 class Author(NamedTuple):
@@ -36,14 +38,23 @@ class Appender:
     def __init__(self, log: Log, head: Head) -> None:
         self._log = log
         self.head = head
+        self._positions: dict[str, int] = {}
         self._waiting: dict[str, Entry[Any]] = {}
         self._sealed: list[tuple[Head, Sealed]] = []
 
     def add(self, drafts: Sequence[Draft], author: Author) -> list[Entry[Any]]:
         """Append each draft whose id is new. For an id that is already here, return the earlier event."""
-        known = self._log.find(draft.id for draft in drafts)
-        earlier = {entry.id: entry for entry in self._log.at(known.values())}
-        self._check_parents([draft for draft in drafts if draft.id not in earlier])
+        rests_on = {draft.id: {*draft.event.parents(), *draft.event.needs()} for draft in drafts}
+        # One query, because on a team's ledger each is a round trip with the lock held.
+        found = self._log.among(_STANDING, set(rests_on).union(*rests_on.values()))
+        self._positions |= {id: position for id, position, _ in found}
+        earlier = {entry.id: entry for entry in self._log.at(at for id, at, _ in found if id in rests_on)}
+        named = set[str]().union(*(ids for id, ids in rests_on.items() if id not in earlier))
+        if unknown := {id for id in named if id not in self._positions and id not in rests_on}:
+            raise Refused(f"there is no event {min(unknown)}")
+        doubtful = [position for id, position, retracted in found if retracted and id in named]
+        if gone := withdrawn(self._log, doubtful, self.head.position):
+            raise Refused(f"event {min(gone)} was undone or erased, so nothing can build on it")
         return [
             earlier.get(draft.id) or self._waiting.get(draft.id) or self._seal(draft, author)
             for draft in drafts
@@ -53,15 +64,7 @@ class Appender:
         """Append a record as it is, from this ledger or another."""
         self.head = Head(self.head.position + 1, record.hash_after(self.head.hash))
         self._sealed.append((self.head, record))
-
-    def _check_parents(self, drafts: Sequence[Draft]) -> None:
-        named = {id for draft in drafts for id in (*draft.event.parents(), *draft.event.needs())}
-        named -= self._waiting.keys() | {draft.id for draft in drafts}
-        found = self._log.find(named)
-        if unknown := named - found.keys():
-            raise Refused(f"there is no event {min(unknown)}")
-        if gone := withdrawn(self._log, found.values(), self.head.position):
-            raise Refused(f"event {min(gone)} was undone or erased, so nothing can build on it")
+        self._positions[record.header.id] = self.head.position
 
     def _seal(self, draft: Draft, author: Author) -> Entry[Any]:
         event, payload, now = draft.event, Payload.of(draft.event), now_ms()
@@ -96,7 +99,9 @@ class Appender:
         backend.execute(
             f"INSERT INTO entries VALUES ({','.join('?' * 13)})", [row_of(*s) for s in self._sealed]
         )
-        if links := links_of(self._log, [(head.position, record) for head, record in self._sealed]):
+        if links := links_of(
+            self._log, [(head.position, record) for head, record in self._sealed], self._positions
+        ):
             backend.execute("INSERT INTO links VALUES (?, ?, ?)", sorted(links))
         if doomed := [(target,) for target, kind, _ in links if kind == Link.ERASES]:
             backend.execute(
@@ -104,6 +109,7 @@ class Appender:
             )
         self._sealed.clear()
         self._waiting.clear()
+        self._positions.clear()
 
 
 def row_of(head: Head, record: Sealed) -> tuple[Any, ...]:
@@ -123,15 +129,17 @@ def row_of(head: Head, record: Sealed) -> tuple[Any, ...]:
     )
 
 
-def links_of(log: Log, records: Sequence[tuple[int, Sealed]]) -> set[tuple[int, int, int]]:
-    """The rows in `links` of records at their positions."""
+def links_of(
+    log: Log, records: Sequence[tuple[int, Sealed]], known: Mapping[str, int]
+) -> set[tuple[int, int, int]]:
+    """The rows in `links` of records at their positions. `known` saves looking some ids up."""
     named: list[tuple[str, Link, int]] = []
     for position, record in records:
         named += [(id, Link.CAME_FROM, position) for id in record.header.parents]
         named += [(id, Link.NEEDS, position) for id in record.header.needs]
         if record.topic in _RETRACTIONS and isinstance(event := record.event(position), Retraction):
             named += [(id, _RETRACTIONS[record.topic], position) for id in event.targets]
-    found = log.find({id for id, _, _ in named})
+    found = {**known, **log.find({id for id, _, _ in named} - known.keys())}
     for id, _, position in named:
         if found.get(id, position) >= position:
             raise Refused(f"event {position} refers to {id}, which does not come before it")

@@ -79,7 +79,7 @@ def verify(log: Log, progress: Callable[[int, int], None]) -> Head:
     head, total, checksum = Head(), log.last().position, 0
     records = sealed(log)
     while batch := list(islice(records, BATCH)):
-        links = links_of(log, [(head.position, record) for head, record in batch])
+        links = links_of(log, [(head.position, record) for head, record in batch], {})
         checksum += sum((target * 4 + kind) * position % _MODULUS + 1 for target, kind, position in links)
         head = batch[-1][0]
         progress(head.position, max(total, head.position))

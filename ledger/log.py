@@ -71,10 +71,13 @@ class Log:
     def head(self) -> Head:
         """The last event, once it is known that none that this machine wrote has been lost."""
         seen = self.witness.read()
-        head = self.last()
-        if seen != head:
+        statement = (
+            "SELECT position, hash FROM entries WHERE position IN (?, (SELECT max(position) FROM entries))"
+        )
+        heads = [Head(), *map(Head._make, self.backend.query(statement, [seen.position]))]
+        if seen not in heads:
             self.expect(seen)
-        return head
+        return max(heads)
 
     def hash_at(self, position: int) -> bytes | None:
         if position == 0:

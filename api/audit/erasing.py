@@ -1,11 +1,12 @@
 """Erase: undo for good, with the bytes destroyed."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from ...ledger import links
 from ...ledger.errors import Refused
-from ...ledger.events.audit import Erased, LossAccepted, Retraction, Undone
+from ...ledger.events.audit import Erased, LossAccepted, Undone
+from ...ledger.events.base import Event
 from ...ledger.log import Log
 from ...ledger.resting import erase_resting
 from .. import inputs
@@ -28,9 +29,10 @@ def erase(
     """Destroy events, and all that came from them: named, of a fact's `key`, or holding `matching` text."""
     if not refs and key is None and matching is None:
         raise Refused("name what to erase: a position, a key or some matching text")
-    named = set() if matching is None else set(holding(store, matching))
+    holds = _test(key, namespace, matching)
+    named = set() if matching is None else set(_holding(store.log, holds))
     if key is not None:
-        from ..memory.facts import positions_of
+        from ..memory.facts import positions_of  # Late, because memory imports this area.
 
         named.update(positions_of(store, key, namespace))
     for entry in map(store.entry, refs):
@@ -42,28 +44,30 @@ def erase(
         doomed -= links.erased(store.log, doomed)
         taken = take(store, Erased, doomed, doomed, preview)
     finish_erasures(store)
-    if matching is not None:  # Text from before a join is in the project's own ledger.
+    if key is not None or matching is not None:  # What is from before a join is in the project's own ledger.
         ids = erase_resting(
-            store.folder, lambda log: _holding(log, matching), store.author, store.timeout_s, preview
+            store.folder, lambda log: _holding(log, holds), store.author, store.timeout_s, preview
         )
         taken.count += len(ids - store.log.find(ids).keys())
     return taken
 
 
-@use_case
-def holding(store: Store, text: str) -> list[int]:
-    """The positions of the events that hold some text, in any letter case, undone or not."""
-    return _holding(store.log, text)
+def _test(key: str | None, namespace: str, text: str | None) -> Callable[[Event], bool]:
+    """Whether an event is of the key, or holds the text in any letter case."""
+    from ..memory.keys import subject_of
+
+    subject = None if key is None else subject_of(namespace, key)
+    wanted = None if text is None else _folded([inputs.check_text(text, "text to match")])
+    return lambda event: (
+        (subject is not None and getattr(event, "subject", None) == subject)
+        or (wanted is not None and wanted in _folded(inputs.strings(event)))
+    )
 
 
-def _holding(log: Log, text: str) -> list[int]:
-    wanted = _folded([inputs.check_text(text, "text to match")])
+def _holding(log: Log, holds: Callable[[Event], bool]) -> list[int]:
+    entries = log.read(0, log.head().position)
     return [
-        entry.position
-        for entry in log.read(0, log.head().position)
-        if entry.event
-        and not isinstance(entry.event, Retraction)
-        and wanted in _folded(inputs.strings(entry.event))
+        entry.position for entry in entries if entry.event and entry.topic not in _KEPT and holds(entry.event)
     ]
 
 

@@ -76,6 +76,12 @@ def _disk(store: Store) -> Probe:
     return Probe(detail=f"{sync_ms:.2f} ms a durable write", values={"sync_ms": sync_ms})
 
 
+def _hooks(store: Store) -> Probe:
+    from ..hosts.notes import hooks_probe
+
+    return Probe(**hooks_probe(store.folder))
+
+
 def _median_ms(action: Callable[[], object]) -> float:
     times_ms = []
     for _ in range(5):
@@ -92,6 +98,7 @@ PROBES = {
     "projections": _projections,
     "model": _model,
     "disk": _disk,
+    "hooks": _hooks,
 }
 
 

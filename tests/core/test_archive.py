@@ -1,7 +1,6 @@
 import io
 
 import pytest
-
 from ruflo.api import Damaged, Refused, Ruflo, TooNew
 from support import files_holding
 
@@ -39,7 +38,7 @@ def test_a_ledger_moves_with_its_hashes_and_a_second_import_adds_nothing(r, othe
 
 
 def test_import_into_a_store_with_events_merges(r, other, decision):
-    other.feedback(task="write docs for the café", agent="reviewer", reward=1)
+    other.feedback(task="write docs for the café", agent="documenter", reward=-1)
     send(r, other)
     send(other, r)
     assert r.stats().feedback == other.stats().feedback == 2

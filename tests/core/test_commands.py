@@ -2,7 +2,6 @@ import json
 import subprocess
 
 import pytest
-
 from support import RUFLO
 
 HOSTILE = "fix [bold]this[/bold] :smile: \x1b]0;owned\x07\x1b[2J \x9b31m \u202e now"

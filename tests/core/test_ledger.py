@@ -8,7 +8,6 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-
 from ruflo.api import Damaged, Refused, Ruflo, TooNew, Unavailable
 from ruflo.ledger.events.audit import LossAccepted
 from ruflo.ledger.records import Draft, derive_id

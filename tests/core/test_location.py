@@ -4,7 +4,6 @@ import signal
 import stat
 
 import pytest
-
 from ruflo.api import Ruflo, Unavailable
 from support import git, ruflo
 

@@ -4,7 +4,6 @@ import os
 import anyio
 import pytest
 from mcp import Client, StdioServerParameters
-
 from support import RUFLO, Mcp
 
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from ruflo.api import Damaged, Ruflo
 from ruflo.projections import stats
 from ruflo.projections.runner import folding

@@ -2,7 +2,6 @@ import time
 from datetime import datetime
 
 import pytest
-
 from ruflo.api import Refused, Ruflo
 from support import files_holding, ruflo
 

@@ -1,0 +1,97 @@
+"""Large stores of real text to time things on: `python -m benchmarks.history DATA FOLDER EVENTS`.
+
+Every 20 events are 3 judged trajectories (12 events), 2 routes and 1 model choice with their outcomes, a
+fact and a signal, all written through the public API. There are about 95,000 distinct texts, so they
+repeat above 230,000 events. Each is embedded once by the real model, and its vector is kept in FOLDER.
+"""
+
+import random
+import shutil
+import sys
+import zlib
+from hashlib import blake2b
+from itertools import cycle, islice
+from pathlib import Path
+
+import numpy as np
+from ruflo.api import Ruflo
+from ruflo.api.memory.episodes import Episode
+from ruflo.learners.embedder import load_embedder
+
+from .texts import real_texts
+
+UNSEEN = 5000
+FILES = [f"src/part{number // 20}/unit{number}.py" for number in range(400)]
+ROUNDS_A_BATCH = 50
+
+
+class _Remembering:
+    """The real embedder, run once for each text."""
+
+    def __init__(self, path):
+        self._real, self._path = load_embedder(), path
+        self.identity = self._real.identity
+        saved = dict(np.load(path)) if path.exists() else {"keys": [], "vectors": []}
+        self._known = dict(zip(map(str, saved["keys"]), saved["vectors"], strict=True))
+
+    def embed(self, text):
+        return self.embed_many([text])[0]
+
+    def embed_many(self, texts):
+        keys = [blake2b(text.encode(), digest_size=8).hexdigest() for text in texts]
+        new = {key: text for key, text in zip(keys, texts, strict=True) if key not in self._known}
+        self._known.update(zip(new, self._real.embed_many(list(new.values())), strict=True))
+        return [self._known[key] for key in keys]
+
+    def save(self):
+        np.savez(self._path, keys=list(self._known), vectors=np.array(list(self._known.values())))
+
+
+def unseen_texts(data):
+    """Texts that no store holds, to ask and to write while timing."""
+    return real_texts(Path(data))[:UNSEEN]
+
+
+def copy_of(data, folder, events, target):
+    """A project at `target` with a store of about that many events, which is built the first time."""
+    source = Path(folder, str(events))
+    if not (source / "built").exists():
+        shutil.rmtree(source, ignore_errors=True)
+        build(Path(data), source, events)
+    return Path(shutil.copytree(source, target))
+
+
+def build(data, project, events):
+    for name in FILES:
+        (project / name).parent.mkdir(parents=True, exist_ok=True)
+        (project / name).touch()
+    remembering = _Remembering(project.parent / "vectors.npz")
+    texts, luck = cycle(real_texts(data)[UNSEEN:]), random.Random(0)
+    with type("Builder", (Ruflo,), {"embedder": remembering}).open(project) as r:
+        agents = [agent.name for agent in r.agents()]
+        while r.position() < events:
+            rounds = [list(islice(texts, 8)) for _ in range(ROUNDS_A_BATCH)]
+            remembering.embed_many([text for each in rounds for text in each[:7]])
+            r.record_trajectories([_episode(text, agents, luck) for each in rounds for text in each[:3]])
+            for *_, first, second, third, fact, command in rounds:
+                for task in (first, second):
+                    decision = r.route(task)
+                    r.feedback(decision=decision.id, reward=luck.choice([1, 1, -1]))
+                choice = r.route_model(third)
+                r.model_outcome(decision=choice.id, outcome=luck.choice(["success", "success", "failure"]))
+                r.store(f"note-{r.position()}", fact)
+                r.signal("command", command)
+            print(f"{r.position():,} of {events:,} events", end="\r", file=sys.stderr)
+        r.rebuild()
+    remembering.save()
+    (project / "built").touch()
+
+
+def _episode(text, agents, luck):
+    file = FILES[zlib.crc32(max(text.split(), key=len).encode()) % len(FILES)]
+    outcome = luck.choice(["success", "success", "success", "failure"])
+    return Episode(text, outcome, agent=luck.choice(agents), files=[file], commands=["pytest -q"])
+
+
+if __name__ == "__main__":
+    build(Path(sys.argv[1]), Path(sys.argv[2], sys.argv[3]), int(sys.argv[3]))
