@@ -48,6 +48,30 @@ agents:
       - add retry with exponential backoff to the HTTP client
       - implement sign in with Google
       - new feature, recurring events in the calendar
+      - write the logic that calculates shipping costs
+      - I need a page where admins can ban users
+      - add a search box to the header
+      - build a small service that resizes images on upload
+      - store user preferences in local storage
+      - replace axios with fetch
+      - add a column that shows the last login time
+      - make the timeout configurable
+      - we want customers to be able to pause a subscription
+      - implement a priority queue
+      - split this huge file into modules
+      - add a performance tab to the employee profile
+      - build a dashboard widget that lists failed deployments
+      - create a form for users to report a bug
+      - sync contacts from the CRM every hour
+      - upgrade the code to the new version of the SDK
+      - return the results as JSON as well as XML
+      - drag and drop reordering for the kanban cards
+      - give me a SQL query that lists inactive customers
+      - write a regex that matches postcodes
+      - add keyboard shortcuts
+      - implement the research notes editor from the mockup
+      - set the default page size to 50
+      - could you add validation to the address fields?
   tester:
     description: Writes and runs tests, and improves coverage
     cues: >-
@@ -92,6 +116,26 @@ agents:
       - get coverage of the auth package above 90%
       - what test cases am I missing here?
       - test that the cache evicts old entries
+      - add a test that reproduces the crash
+      - our tests only cover the happy path
+      - stabilize the flaky tests
+      - write tests for the slow query path
+      - is the refund logic tested?
+      - check that the endpoint handles empty, huge and malformed input
+      - simulate a network failure in the integration suite
+      - load test the API with k6
+      - add specs for the new component
+      - I don't trust this function, put it under test
+      - test the migration up and down
+      - set up a test database and seed it for the suite
+      - write a manual test checklist for the signup flow
+      - validate the feature against its acceptance criteria
+      - unit test the Docker entrypoint script
+      - pin down the current behaviour with characterization tests
+      - tests for the password reset
+      - backfill the missing tests
+      - try to break the form with weird inputs
+      - these tests assert nothing, make them meaningful
   reviewer:
     description: Reviews code and pull requests for quality and correctness
     cues: >-
@@ -134,6 +178,26 @@ agents:
       - look through the performance patch and say whether it is correct
       - I just pushed a branch, could you skim it for mistakes
       - proofread this commit for leftover debug prints and dead code
+      - review my changes to the CI workflow
+      - look over the docs PR
+      - what do you think of this approach in my branch?
+      - anything wrong with this snippet before I push?
+      - check the PR for bugs
+      - is this code clean enough?
+      - go over what I wrote today and be honest
+      - evaluate this commit for consistency with the rest of the codebase
+      - give this a quick read before it goes in
+      - would you approve this?
+      - peer review the new cache class
+      - point out over-engineering in this diff
+      - are the names and abstractions in my patch clear?
+      - do a final pass on the feature branch
+      - list the problems in this code by severity, without fixing them
+      - tear my solution apart
+      - eyeball the hotfix
+      - comment on the open pull requests
+      - does the implementation match what the ticket asked for?
+      - grade this take-home submission
   architect:
     description: Designs systems, data models and the boundaries between components
     cues: >-
@@ -176,6 +240,24 @@ agents:
       - long-term technical roadmap to decouple the platform
       - architect a job scheduler that tolerates faults
       - weigh the trade-offs of synchronous calls and a queue between our services
+      - how should the frontend, API and workers be arranged?
+      - design a rate limiting service for many data centres
+      - what should the overall shape of the new platform be?
+      - map out the services and who talks to whom
+      - should we break this into separate packages?
+      - design the schema for an audit trail
+      - is a message broker the right fit for our system?
+      - restructure the application around hexagonal architecture
+      - we're starting from scratch, propose a stack and a structure
+      - how would you model organizations, teams and members?
+      - plan how to replace the legacy system piece by piece
+      - draw a C4 diagram of the target system
+      - think through the design of an extensible rules engine
+      - where should the business logic live?
+      - our services are too tightly coupled, how do we get out of it?
+      - write an RFC proposing the new storage design
+      - SQL or NoSQL for this workload, given our access patterns?
+      - design the contract for our webhooks and events
   researcher:
     description: Researches libraries, prior art and how existing code works
     cues: >-
@@ -218,6 +300,24 @@ agents:
       - find published benchmarks of JSON parsers
       - look into what GDPR requires for data retention
       - explain what a bloom filter is
+      - find me a good library for parsing dates
+      - what are people saying about Deno in production?
+      - check whether Postgres supports this natively
+      - how do competitors implement onboarding?
+      - look for studies on code review effectiveness
+      - what are the current approaches to offline sync?
+      - find the official guidance on migrating
+      - trace how a request flows through this codebase
+      - which files handle billing?
+      - has anyone solved this problem before?
+      - compare the cost of S3, R2 and B2
+      - what are our options for sending SMS?
+      - read up on passkeys and summarize
+      - track down the spec for the ICS format
+      - when does Node 20 reach end of life?
+      - see what monitoring tools are out there
+      - gather background on the debugging tools other teams use
+      - help me understand how OAuth device flow works
   optimizer:
     description: Makes code faster and lighter, by profiling and tuning
     cues: >-
@@ -260,6 +360,24 @@ agents:
       - improve Core Web Vitals and time to first paint
       - make the test suite run faster
       - stream the file rather than loading gigabytes into memory
+      - the build takes twenty minutes, cut it down
+      - this endpoint is too slow
+      - loading the list is painfully slow with 10,000 rows
+      - find what is eating all the CPU
+      - reduce the number of network round trips
+      - the job needs 8 GB and should need far less
+      - make the animation smooth
+      - rewrite the inner loop with SIMD
+      - avoid recomputing this on every request
+      - the query plan shows a sequential scan
+      - lower time to first byte
+      - shave some milliseconds off the render
+      - code split the routes so the first load is lighter
+      - lock contention is limiting our throughput
+      - typing in the editor stutters
+      - fix the slow report
+      - raise the cache hit rate
+      - it works, but it takes ages
   debugger:
     description: Finds the cause of bugs, crashes and failures, and fixes them
     cues: >-
@@ -304,6 +422,26 @@ agents:
       - fix the memory leak that kills the server
       - unexpected output, expected 3 but got NaN
       - troubleshoot the connection refused error
+      - the search returns no results even though the record exists
+      - clicking save loses my changes
+      - why am I getting a 403 here?
+      - prices display with the wrong currency
+      - the job dies halfway with no message
+      - notifications stopped arriving since Tuesday
+      - it says success but nothing gets written
+      - the dropdown renders behind the modal
+      - we see duplicate rows after an import
+      - the build fails with a cryptic linker error
+      - can't log in, it just redirects back
+      - Sentry is full of timeout exceptions
+      - this function gives a different answer every time
+      - the last item is always skipped
+      - what is causing this warning?
+      - the app crashes when I rotate the phone
+      - a customer says the export is empty
+      - the review form throws an error on submit
+      - off-by-one in the date range
+      - layout is broken on Safari
   documenter:
     description: Writes and updates documentation, guides and comments
     cues: >-
@@ -346,6 +484,24 @@ agents:
       - write a plain-English explanation of permissions for the handbook
       - could you write a short blog post that announces the feature
       - quickstart with copy and paste snippets
+      - add comments to this confusing function
+      - write docs for the new endpoint
+      - the README doesn't mention the new flag
+      - summarize what changed in this version for customers
+      - write an overview page for the SDK
+      - document the security settings for administrators
+      - write instructions for setting up a dev machine
+      - explain the error codes in the reference
+      - write a page on performance tuning for the docs site
+      - make the install guide easier to follow
+      - add a diagram and a description to the docs
+      - write the description for the package page
+      - record how the release process works so others can follow it
+      - add rustdoc to the public items
+      - write a knowledge base entry for the support team
+      - proofread the user guide
+      - our public methods are undocumented
+      - write up the postmortem
   security-architect:
     description: Finds and closes security risks, and designs authentication and data protection
     cues: >-
@@ -387,6 +543,24 @@ agents:
       - is it safe to deserialize untrusted input here?
       - assess the supply chain risk of our packages
       - lock down the admin panel from unauthorized access
+      - could a malicious user get at other tenants' data?
+      - passwords are hashed with MD5, how bad is that?
+      - check the login for security holes
+      - our S3 bucket may be public
+      - where should we keep API secrets?
+      - design single sign-on securely
+      - are we leaking sensitive data in responses?
+      - triage the Dependabot security alerts
+      - defend against DDoS and abuse
+      - how could this be attacked?
+      - review the crypto in the token signing code
+      - sandbox the user-supplied scripts
+      - secure the Kubernetes cluster and its network policies
+      - write an incident response plan for a data breach
+      - scan the repository for committed credentials
+      - is this endpoint missing an authorization check?
+      - protect patient records for HIPAA
+      - guard the chatbot against prompt injection
   devops:
     description: Handles CI, deployment, infrastructure and monitoring
     cues: >-
@@ -428,6 +602,24 @@ agents:
       - canary rollout with Argo CD
       - add Python 3.13 to the build matrix
       - we still release by hand over ssh, automate it
+      - get the app live on a server
+      - add a lint step to the pipeline
+      - the deploy job is stuck
+      - set CPU and memory limits for the containers
+      - host the docs site on Netlify
+      - ship version 2.3 to staging
+      - set up log rotation and disk alerts
+      - create a Redis instance in the cloud
+      - point our domain at the load balancer
+      - build multi-arch images
+      - the pod is in CrashLoopBackOff
+      - set up uptime monitoring
+      - infrastructure as code for the whole stack
+      - migrate from Heroku to Cloud Run
+      - restart the service on the production box
+      - wire up automatic deploys from main
+      - configure self-hosted runners
+      - set up a disaster recovery drill for the backups
 # Messages that are no task for any agent. A task nearer to these than to an agent gets low confidence.
 idle:
   - thank you so much
@@ -450,6 +642,42 @@ idle:
   - who won the game last night?
   - book me a flight and a hotel
   - asdf qwerty
+  - thanks a lot
+  - cheers
+  - perfect
+  - awesome, good job
+  - got it
+  - sure
+  - go ahead
+  - wait
+  - stop
+  - hey
+  - are you there?
+  - who are you?
+  - good night
+  - what time is it?
+  - how tall is Mount Everest?
+  - who was the first president?
+  - what is the population of Canada?
+  - what should I have for lunch?
+  - my dog is barking
+  - I like ice cream
+  - play some music
+  - write a poem about the sea
+  - how do I get to the station?
+  - what's a good film to watch?
+  - how do I cook rice?
+  - I'm tired
+  - buy milk and eggs
+  - happy birthday
+  - the sky is blue
+  - lorem ipsum dolor sit amet
+  - "123"
+  - "???"
+  - whatever you think
+  - do it
+  - what is the meaning of life?
+  - plan my holiday in Italy
 # Subjects that any agent might work on, and so no reason to choose one.
 topics: >-
   the checkout page, user accounts, login, the database, the API, the cache, payments, invoices, file

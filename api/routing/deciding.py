@@ -50,7 +50,7 @@ def route(
     if not isinstance(explore, bool):
         raise Refused(f"explore must be true or false, not {inputs.shown(explore)}")
     forced = None if agent is None else on_roster(store, agent)
-    draw = _draw(seed) if explore and not forced else None
+    draw = seed_bits(seed) if explore and not forced else None
     fields = task_fields(store, text)
     view, router = ready(store)
     choice = choose(store, view, router, fields, draw)
@@ -66,6 +66,7 @@ def route(
         forced=bool(forced),
         forecast=round(float(choice.forecasts[chosen]), 6),
         confidence=confidences[chosen],
+        untrained=choice.untrained(chosen),
         seed=draw,
         seen=view.at,
         learner=VERSION,
@@ -90,7 +91,7 @@ def route(
     )
 
 
-def _draw(seed: int | None) -> int:
+def seed_bits(seed: int | None) -> int:
     """Uniform bits. A caller's seed is scrambled, because small numbers would all draw the first agent."""
     if seed is None:
         return secrets.randbits(SEED_BITS)

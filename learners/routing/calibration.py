@@ -7,14 +7,15 @@ import numpy as np
 from .features import Doubles
 from .signals import Signal
 
-SHARPNESS = 4.5
+SHARPNESS = 11
+NOBODY_SCORE = 0.2
 BANDWIDTH = 1.0  # In log odds.
 PRIOR_OUTCOMES = 12
 
 
 def forecasts(scores: Doubles, idleness: float) -> Doubles:
-    """A softmax over the agents and one more option, that nobody fits."""
-    options = np.append(scores, max(idleness, 0))
+    """A softmax over the agents and one more option, that nobody fits. Large scores count for less."""
+    options = np.tanh(np.append(scores, NOBODY_SCORE + max(idleness, 0)))
     odds = np.exp(SHARPNESS * (options - options.max()))
     return np.clip(odds[:-1] / odds.sum(), 1e-4, 1 - 1e-3)
 

@@ -6,13 +6,15 @@ import numpy as np
 
 from ..vectors import DIMENSIONS
 from . import ridge
-from .features import Doubles, Features
+from .features import HASHES, Doubles, Features
 from .prior import Prior
 from .signals import TEACHINGS, History, Signal, Tuning
 
 SLOTS = 512
 WIDTH = DIMENSIONS + SLOTS + 1
-INTERCEPT = 0.25
+COLUMNS = DIMENSIONS + np.arange(HASHES) % SLOTS
+# With no prior, much is to be learned from an agent's overall record. With one, it would mostly mislead.
+INTERCEPT, BLANK_INTERCEPT = 0.2, 1.0
 BLOCK = 512  # A window moves this many signals at a time, so all other signals are rank-one updates.
 CACHE_BYTES = 256 * 2**20
 
@@ -62,13 +64,15 @@ class Experience:
             self._covariances.pop(stream, None)
             signals, room = self._window(history, stream)
             rows, targets = self._examples(stream, signals)
-            self._weights(stream)[:] = ridge.fit(rows, targets, self._tuning.penalty).T
             if stream != TEACHINGS:
                 self.arrays["outcomes"][self._span(stream)] = self.arrays["successes"][self._span(stream)] = 0
             self._count(stream, signals)
             if stream in self._wanted:
                 self._wanted.remove(stream)
-                self._keep(stream, ridge.Covariance(rows, self._tuning.penalty, room))
+                self._keep(stream, covariance := ridge.Covariance(rows, self._tuning.penalty, room))
+                self._weights(stream)[:] = covariance.times(rows.T @ targets).T
+            else:
+                self._weights(stream)[:] = ridge.fit(rows, targets, self._tuning.penalty).T
 
     def shares(self, history: History, stream: str, task: Features) -> tuple[Sequence[Signal], Doubles]:
         """Each signal's part of the prediction: a column for the stream's agent, or for all if it teaches."""
@@ -82,9 +86,9 @@ class Experience:
         return history.latest(self._tuning.window + past_block, stream), BLOCK - 1 - past_block
 
     def _rows(self, tasks: Features) -> Doubles:
-        rows = tasks.dense(SLOTS, spare=1)
+        rows = tasks.dense(COLUMNS, WIDTH)
         rows[:, :DIMENSIONS] -= self._prior.centre  # What all tasks share should not spread a lesson to all.
-        rows[:, -1] = INTERCEPT
+        rows[:, -1] = BLANK_INTERCEPT if self._prior.blank else INTERCEPT
         return rows
 
     def _examples(

@@ -7,7 +7,7 @@ from .signals import Tuning
 
 PROOF_SUCCESSES = 6
 PATIENCE_ROUNDS = 3
-NEGLECT = 0.3
+NEGLECT = 0.5
 DECISIVE_LEAD = 0.7
 
 

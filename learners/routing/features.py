@@ -11,21 +11,24 @@ from numpy.typing import NDArray
 from ..vectors import DIMENSIONS, Int8, stack
 
 Doubles = NDArray[np.float64]
+Columns = NDArray[np.intp]
 
+HASHES = 2**15  # The sixteenth bit is a sign, so that words which collide tend to cancel.
 MAX_WORDS = 64
-STEM_LETTERS = 5
+STEM_LETTERS = 6
 WORDS_SCALE = 0.63
-FIRST_WORD_SCALE = 0.44  # Tasks are mostly imperative, and the embedding pays little heed to the verb.
+FIRST_WORD_SCALE = 0.4  # Tasks are mostly imperative, and the embedding pays little heed to the verb.
 
 _WORD = re.compile(r"\w+")
 _NUMBER = re.compile(r"\d+")
 _FILLER = frozenset({"a", "an", "the", "please"})
+_COMMON = _FILLER | set(_WORD.findall("and as be by for from i in is it my of on that this to with"))
 
 
 def encode(text: str, vector: Int8) -> bytes:
     """What an event stores: the vector, then a 16-bit hash of the first word and of each distinct stem."""
     stems = [match[0].casefold()[:STEM_LETTERS] for match in islice(_WORD.finditer(text), MAX_WORDS)]
-    words = ["^" + "".join(stems[:1]), *dict.fromkeys(stems)]
+    words = ["^" + "".join(stems[:1]), *dict.fromkeys(stem for stem in stems if stem not in _COMMON)]
     return (
         vector.tobytes() + np.array([zlib.crc32(word.encode()) & 0xFFFF for word in words], "<u2").tobytes()
     )
@@ -39,7 +42,7 @@ def cell_of(text: str) -> int:
 
 
 class Features:
-    """Encoded tasks, one a row. Each learner folds the word hashes into as many slots as it can afford."""
+    """Encoded tasks, one a row. Each learner folds the word hashes into as many columns as it can afford."""
 
     def __init__(self, encoded: Sequence[bytes]) -> None:
         vectors = stack(task[:DIMENSIONS] for task in encoded).astype(np.float64)
@@ -48,19 +51,19 @@ class Features:
         counts = np.array([(len(task) - DIMENSIONS) // 2 for task in encoded], np.intp)
         self._starts = counts.cumsum() - counts
         self._rows = np.arange(len(counts)).repeat(counts)
-        self._slots = (hashes >> 1).astype(np.intp)
+        self.words = hashes >> 1
         sizes = (WORDS_SCALE / np.sqrt(np.maximum(counts - 1, 1))).repeat(counts)
         sizes[self._starts] = FIRST_WORD_SCALE
         self._values = np.where(hashes & 1, sizes, -sizes)
 
-    def dense(self, slots: int, spare: int = 0) -> Doubles:
-        """The embedding, then the words in `slots` columns, then `spare` columns of zeros."""
-        matrix = np.zeros((len(self.vectors), DIMENSIONS + slots + spare))
+    def dense(self, columns: Columns, width: int) -> Doubles:
+        """The embedding, then each word in the column that `columns` gives for its hash."""
+        matrix = np.zeros((len(self.vectors), width))
         matrix[:, :DIMENSIONS] = self.vectors
-        np.add.at(matrix, (self._rows, DIMENSIONS + self._slots % slots), self._values)
+        np.add.at(matrix, (self._rows, columns[self.words]), self._values)
         return matrix
 
-    def times(self, weights: NDArray[np.floating]) -> Doubles:
-        """`dense(slots) @ weights`, without the zeros."""
-        words = weights[DIMENSIONS + self._slots % (len(weights) - DIMENSIONS)] * self._values[:, None]
+    def times(self, columns: Columns, weights: Doubles) -> Doubles:
+        """`dense(...) @ weights`, without the zeros."""
+        words = weights[columns[self.words]] * self._values[:, None]
         return self.vectors @ weights[:DIMENSIONS] + np.add.reduceat(words, self._starts)

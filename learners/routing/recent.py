@@ -8,8 +8,8 @@ from .features import Doubles, Features
 from .signals import Signal
 
 LIMIT = 256
-UNRELATED_COSINE = 0.45
-ALIKE_COSINE = 0.75
+UNRELATED_COSINE = 0.5
+ALIKE_COSINE = 0.8
 
 
 class Recent:

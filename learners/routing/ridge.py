@@ -45,10 +45,15 @@ class Covariance:
     def nbytes(self) -> int:
         return self._factors[: self._used].nbytes + (0 if self._base is None else self._base.nbytes)
 
+    def times(self, other: Doubles) -> Doubles:
+        factors = self._factors[: self._used]
+        return (other / self._penalty if self._base is None else self._base @ other) - factors.T @ (
+            factors @ other
+        )
+
     def add(self, row: Doubles) -> Doubles:
         """Take in a row, and return how far the weights move for each unit of its error."""
-        factors = self._factors[: self._used]
-        spread = (row / self._penalty if self._base is None else self._base @ row) - (factors @ row) @ factors
+        spread = self.times(row)
         variance = 1 + row @ spread
         self._factors[self._used] = spread / variance**0.5
         self._used += 1

@@ -32,6 +32,15 @@ class Choice(NamedTuple):
     probabilities: Doubles
     forecasts: Doubles
     confidences: Doubles
+    priors: Doubles
+    idleness: float
+
+    def untrained(self, agent: int) -> tuple[float, float, float]:
+        """What the prior alone says: its chance of choosing an agent, its forecast, and its choice's score."""
+        picks = self.priors == self.priors.max()
+        forecast = calibration.forecasts(self.priors, self.idleness)[agent]
+        figures = np.array([picks[agent] / picks.sum(), forecast, self.scores[picks].mean()])
+        return tuple(figures.round(6).tolist())
 
 
 class Router:
@@ -79,9 +88,10 @@ class Router:
             merits = scores + self.tuning.optimism * exploration.doubt(priors) * bonus
             probabilities = exploration.chances(merits, self.tuning)
             chosen = exploration.draw(probabilities, seed)
-        forecasts = calibration.forecasts(scores, self.prior.idleness(task.features))
+        idleness = self.prior.idleness(task.features)
+        forecasts = calibration.forecasts(scores, idleness)
         confidences = calibration.calibrate(forecasts, self._latest(history).signals)
-        return Choice(chosen, best, scores, probabilities, forecasts, confidences)
+        return Choice(chosen, best, scores, probabilities, forecasts, confidences, priors, idleness)
 
     def explain(
         self, history: History, task: Task, agents: Sequence[str]

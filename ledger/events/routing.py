@@ -41,13 +41,13 @@ class RouterConfigured(Event):
 
     exploration: float = Field(default=0.01, gt=0, le=1)
     """The share of exploring routes that is spread evenly over all agents."""
-    temperature: float = Field(default=0.02, ge=1e-4, le=10)
+    temperature: float = Field(default=0.03, ge=1e-4, le=10)
     """Exploring, an agent that is this far behind another is e times less likely."""
     optimism: float = Field(default=0.8, ge=0, le=10)
     """Exploring, the bonus of an agent that has yet to prove itself."""
-    penalty: float = Field(default=1.5, ge=0.01, le=1000)
+    penalty: float = Field(default=2, ge=0.01, le=1000)
     """The ridge penalty: the higher, the more evidence it takes to overrule the prior."""
-    window: int = Field(default=2048, ge=1, le=16384)
+    window: int = Field(default=1536, ge=1, le=16384)
     """How many of an agent's latest outcomes its regression sees, at least."""
     recency: float = Field(default=0.12, ge=0, le=1)
     """How quickly the latest outcomes on like tasks take over."""
@@ -83,6 +83,8 @@ class RouteDecided(Routing):
     forecast: float
     """The confidence before it was calibrated on past outcomes."""
     confidence: float
+    untrained: tuple[float, float, float]
+    """Of the prior alone: its chance of this choice, its forecast for it, and the score of its own choice."""
     seed: int | None
     """None if exploration was off."""
     seen: int
