@@ -22,8 +22,9 @@ _FILE = re.compile(
 )
 _NOT_FILES = {"node.js", "next.js", "vue.js"}
 _PROGRAM = re.compile(
-    r"(?:pytest|tox|ruff|mypy|pyright|python3?|pip|uv|poetry|npm|npx|pnpm|yarn|bun|jest|vitest|tsc|eslint|cargo|mvn"
-    r"|gradle|dotnet|rspec|bundle|mix|docker|kubectl|git|\./\w+|go (?:test|build|vet|run)|make (?:test|check|lint|build))"
+    r"(?:pytest|tox|ruff|mypy|pyright|python3?|pip|uv|poetry|npm|npx|pnpm|yarn|bun|jest|vitest|tsc|eslint"
+    r"|cargo|mvn|gradle|dotnet|rspec|bundle|mix|docker|kubectl|git|\./\w+"
+    r"|go (?:test|build|vet|run)|make (?:test|check|lint|build))"
     r"(?: |$)"
 )
 _QUOTED = re.compile(r"`([^`\n]{1,200})`")

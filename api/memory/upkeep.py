@@ -4,8 +4,6 @@ processes run, and an effect that was undone is not done again."""
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-import numpy as np
-
 from ...learners.search.nearest import Nearest
 from ...ledger.events.base import Event
 from ...ledger.events.memory import FactExpired
@@ -22,6 +20,7 @@ from .checks import check_choice
 from .repeats import agreeing, suspects
 
 MAX_PATTERNS = 500_000
+MERGED_A_STEP = 256
 INTERVAL_MS = 3_600_000
 JOBS = ("expire", "merge", "prune", "snapshot")
 
@@ -82,29 +81,30 @@ def expire(store: Store) -> int:
 
 
 def merge(store: Store) -> int:
-    """Merge each pattern that repeats an earlier one, one shape at a time."""
-    return sum(_merge_shape(store, shape, new) for shape, new in _newcomers(store).items())
+    """Merge each pattern that repeats an earlier one, in short steps."""
+    return sum(
+        _merge_shape(store, shape, new[start : start + MERGED_A_STEP])
+        for shape, new in _newcomers(store).items()
+        for start in range(0, len(new), MERGED_A_STEP)
+    )
 
 
 @use_case
-def _newcomers(store: Store) -> dict[int, set[int]]:
+def _newcomers(store: Store) -> dict[int, list[int]]:
     _, last = _head_and_last_run(store)
     after = max(store.log.find([last.event.through] if last and last.event else []).values(), default=0)
-    by_shape: dict[int, set[int]] = defaultdict(set)
+    by_shape: dict[int, list[int]] = defaultdict(list)
     for shape, position in store.view(patterns.PROJECTION).stream(queries.NEWCOMERS, after=after):
-        by_shape[shape].add(position)
-    return by_shape
+        by_shape[shape].append(position)
+    return {shape: sorted(new) for shape, new in by_shape.items()}
 
 
 @use_case
-def _merge_shape(store: Store, shape: int, new: set[int]) -> int:
+def _merge_shape(store: Store, shape: int, new: list[int]) -> int:
     view = store.view(patterns.PROJECTION)
-    positions = np.sort(
-        [position for (position,) in view.stream(queries.ALIKE, shape=shape, most=-1)]
-    ).astype(np.intp)
     merges: list[Draft] = []
     gone: set[int] = set()
-    for position, nearest in suspects(positions, view.state.index.vectors(positions), new, gone):
+    for position, nearest in suspects(view, shape, new, gone):
         *earlier, repeat = store.log.at([*nearest, position])
         if repeat.event and (original := agreeing(repeat.event.text, earlier)):
             gone.add(position)

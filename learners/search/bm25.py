@@ -81,7 +81,9 @@ class Bm25:
         damping = K1 * (1 - B) + self._lengths.values[slots] * (K1 * B * self._documents / self._words)
         gains = np.repeat(rarity * repeats[used], found[used]) * counts / (counts + damping)
         shares = np.repeat(rarity / rarity.sum(), found[used])
-        return Matches(np.bincount(slots, gains, size), np.bincount(slots, shares, size))
+        return Matches(
+            *(np.bincount(slots, each, size).astype(float, copy=False) for each in (gains, shares))
+        )
 
     def dump(self, kept: Mask) -> Arrays:
         """The index, with the slots that are kept renumbered from 0."""

@@ -1,5 +1,7 @@
 """A navigable small-world graph (Malkov and Yashunin, 2016), by hnswlib: the `ann` extra."""
 
+from typing import Any
+
 import numpy as np
 
 from ..vectors import DIMENSIONS, Int8, unit
@@ -42,4 +44,5 @@ class Graph:
         return slots[allowed[slots]]
 
     def dump(self) -> Arrays:
-        return {name: np.asarray(value) for name, value in self._index.__getstate__()[0].items()}
+        state: Any = self._index.__getstate__()
+        return {name: np.asarray(value) for name, value in state[0].items()}

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -38,8 +38,8 @@ class Ranking:
     method: str
 
     def only(self, rows: Sequence[int] | Slots) -> "Ranking":
-        arrays = self.keys, self.scores, self.relevance, self.cosines, self.words
-        return Ranking(*(array[np.asarray(rows, np.intp)] for array in arrays), method=self.method)
+        kept = np.asarray(rows, np.intp)
+        return replace(self, **{name: array[kept] for name, array in vars(self).items() if name != "method"})
 
 
 class Index:

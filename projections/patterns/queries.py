@@ -61,7 +61,11 @@ RETIREMENTS = select(retirements.c.position).where(
 OF_TRAJECTORY = select(patterns.c.id).where(patterns.c.trajectory == bindparam("trajectory"), live(patterns))
 
 _alike = select(patterns.c.position).where(patterns.c.shape == bindparam("shape"), _standing)
-ALIKE = _alike.order_by(patterns.c.position.desc()).limit(bindparam("most"))
+ALIKE = (
+    _alike.where(patterns.c.position <= bindparam("through"))
+    .order_by(patterns.c.position.desc())
+    .limit(bindparam("most"))
+)
 NEWCOMERS = select(patterns.c.shape, patterns.c.position).where(
     patterns.c.position > bindparam("after"),
     _standing,
