@@ -74,7 +74,8 @@ def untrained():
     right = [decision.agent == task["agent"] for decision, task in zip(decisions, tasks, strict=True)]
     error = calibration_error([decision.confidence for decision in decisions], right)
     print(
-        f"untrained, {len(tasks)} model-labelled tasks: {np.mean(right):.3f} right, calibration error {error:.3f}"
+        f"untrained, {len(tasks)} model-labelled tasks: "
+        f"{np.mean(right):.3f} right, calibration error {error:.3f}"
     )
 
 

@@ -1,4 +1,5 @@
-# The built-in agents. A roster event copies what it needs from here, so editing this file changes no old answer.
+# The built-in agents. After an edit, run `python -m ruflo.api.routing.priors`.
+# A roster event copies what it needs from here, so an edit changes no old answer.
 agents:
   coder:
     description: Writes and changes code to implement features

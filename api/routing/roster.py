@@ -124,5 +124,5 @@ def _roster(store: Store, setup: Setup, agents: tuple[Agent, ...], *, replaces: 
         replaces=replaces,
         files={checkout: digest for checkout, digest in digests.items() if digest},
         embedder=store.embedder.identity,
-        blob=priors.train(store.embedder, agents),
+        blob=priors.prior_of(store.embedder, agents),
     )

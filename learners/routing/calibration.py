@@ -7,7 +7,7 @@ import numpy as np
 from .features import Doubles
 from .signals import Signal
 
-SHARPNESS = 11
+SHARPNESS = 13
 NOBODY_SCORE = 0.2
 BANDWIDTH = 1.0  # In log odds.
 PRIOR_OUTCOMES = 12

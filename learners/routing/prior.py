@@ -1,56 +1,83 @@
-"""What to expect of each agent before any outcome, from texts that are typical of it."""
+"""What to expect of each agent before any outcome: from example tasks, or else from its description."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..vectors import DIMENSIONS
+from ..vectors import DIMENSIONS, Int8, unit
 from . import ridge
 from .features import HASHES, Columns, Doubles, Features
 
 PENALTY = 1.5
 WORD_EMPHASIS = 1.4  # With no collisions and clean labels, words deserve more trust here than in outcomes.
-CENTRE_COUNT = 20  # The mean of a few texts says little of tasks in general, so it is shrunk.
-TYPICAL_COUNT = 16  # An agent with fewer texts has each one count for more.
+DESCRIPTION_GAIN = 1.2
 
 CEILING = 0.75  # Below the usual reward, so that a success is always good news.
 STEEPNESS = 2.2
 
 
-def train(texts: Sequence[Sequence[bytes]], idle: Sequence[bytes], topics: Sequence[bytes]) -> bytes:
-    """Regress "whose text is this?" on each agent's encoded texts, and pack the result for `Prior`.
+class Trained(NamedTuple):
+    """`weights` has a row for each dimension and word, and a column for each agent and for idle talk."""
+
+    vocabulary: NDArray[np.uint16]
+    centre: Doubles
+    weights: Doubles
+
+    def pack(self) -> bytes:
+        words = np.array([len(self.vocabulary), *self.vocabulary], "<u2")
+        return words.tobytes() + np.concatenate([self.centre, self.weights.ravel()]).astype("<f2").tobytes()
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> "Trained":
+        """No bytes stand for a prior that knows nothing."""
+        stored = np.frombuffer(packed or bytes(2 + 4 * DIMENSIONS), "<u2")
+        words = int(stored[0])
+        numbers = stored[1 + words :].view("<f2").astype(np.float64)
+        weights = numbers[DIMENSIONS:].reshape(DIMENSIONS + words, -1)
+        return cls(stored[1 : 1 + words], numbers[:DIMENSIONS].copy(), weights)
+
+
+def train(examples: Sequence[Sequence[bytes]], idle: Sequence[bytes], topics: Sequence[bytes]) -> Trained:
+    """Regress "whose text is this?" on each agent's encoded examples.
 
     `idle` texts are no task at all. `topics` are subjects that any agent might work on: they belong to
     nobody, which teaches the regression to go by the kind of work.
     """
-    if not any(texts):
-        return b""
-    groups = [*texts, idle, topics]
-    counts = np.array([len(group) for group in groups])
+    groups = [*examples, idle, topics]
     features = Features([text for group in groups for text in group])
-    emphasis = np.sqrt(np.maximum(TYPICAL_COUNT / counts.repeat(counts), 1))[:, None]
     vocabulary = np.unique(features.words)
     scales = np.repeat([1, WORD_EMPHASIS], [DIMENSIONS, len(vocabulary)])
-    rows = features.dense(_columns(vocabulary), len(scales)) * scales * emphasis
-    owners = np.eye(len(groups)).repeat(counts, axis=0)[:, :-1]
-    weights = ridge.fit(rows, owners * emphasis, PENALTY) * scales[:, None]
-    centre = features.vectors.sum(axis=0) / (len(rows) + CENTRE_COUNT)
-    words = np.array([len(vocabulary), *vocabulary], "<u2")
-    return words.tobytes() + np.concatenate([centre, weights.ravel()]).astype("<f2").tobytes()
+    rows = features.dense(_columns(vocabulary), len(scales)) * scales
+    owners = np.eye(len(groups)).repeat([len(group) for group in groups], axis=0)[:, :-1]
+    return Trained(
+        vocabulary, features.vectors.mean(axis=0), ridge.fit(rows, owners, PENALTY) * scales[:, None]
+    )
+
+
+def compose(known: Trained, columns: Sequence[int | None], descriptions: Sequence[Sequence[Int8]]) -> Trained:
+    """A roster's prior. Each agent has its column of `known`, if any, plus nearness to its description."""
+    weights = np.zeros((len(known.weights), len(columns) + 1))
+    weights[:, -1] = known.weights[:, -1]
+    for agent, (column, vectors) in enumerate(zip(columns, descriptions, strict=True)):
+        if column is not None:
+            weights[:, agent] = known.weights[:, column]
+        if len(vectors):
+            direction = unit(unit(np.array(vectors)).mean(axis=0))
+            # Without its part along the centre, it scores the average task 0, however generic the wording.
+            direction = direction - known.centre * (direction @ known.centre) / (known.centre @ known.centre)
+            weights[:DIMENSIONS, agent] += direction * DESCRIPTION_GAIN / (1 if column is None else 2)
+    return known._replace(weights=weights)
 
 
 class Prior:
-    """Agents beyond those that were trained have no weights. The last column is for idle talk."""
+    """Agents beyond those that were trained have no weights."""
 
-    def __init__(self, trained: bytes, agents: int) -> None:
-        self.blank = not trained
-        stored = np.frombuffer(trained or bytes(2 + 4 * DIMENSIONS), "<u2")
-        words = int(stored[0])
-        numbers = stored[1 + words :].view("<f2").astype(np.float64)
-        weights = numbers[DIMENSIONS:].reshape(DIMENSIONS + words, -1)
-        self.centre: Doubles = numbers[:DIMENSIONS].copy()
-        self._columns = _columns(stored[1 : 1 + words])
+    def __init__(self, packed: bytes, agents: int) -> None:
+        vocabulary, self.centre, weights = Trained.unpack(packed)
+        self.blank = not packed
+        self._columns = _columns(vocabulary)
         self._weights = np.zeros((len(weights) + 1, agents + 1))
         self._weights[:-1, : weights.shape[1] - 1] = weights[:, :-1]
         self._weights[:-1, -1] = weights[:, -1]

@@ -29,7 +29,7 @@ def shares(signals: Sequence[Signal], speeds: Doubles | float, agents: Sequence[
     force = speeds * np.array([signal.weight for signal in signals]) * np.where(taught, TEACHING_WEIGHT, 1)
     decay = force[:, None] * (own | taught[:, None])
     since = decay[::-1].cumsum(axis=0)[::-1]
-    return np.where(own, rewards[:, None], -1) * np.exp(-since) * np.expm1(decay)
+    return np.where(own, rewards[:, None], -1) * np.exp(decay - since) * -np.expm1(-decay)
 
 
 def values(signals: Sequence[Signal], speeds: Doubles | float, columns: dict[str, int]) -> Doubles:

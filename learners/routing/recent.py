@@ -1,5 +1,6 @@
 """The latest signals of all agents, which count for as much as their tasks resemble a new one."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,8 +9,9 @@ from .features import Doubles, Features
 from .signals import Signal
 
 LIMIT = 256
-UNRELATED_COSINE = 0.5
+UNRELATED_COSINE = 0.3
 ALIKE_COSINE = 0.8
+ORDINARY_RUN = 6
 
 
 class Recent:
@@ -22,7 +24,22 @@ class Recent:
         self._vectors = np.concatenate([self._vectors[1 - LIMIT :], task.vectors])
 
     def near(self, task: Features) -> tuple[list[Signal], Doubles]:
-        """The signals that bear on a task, and the closeness of each, up to 1."""
+        """The signals that bear on a task, and how much each one counts."""
         closeness = (self._vectors @ task.vectors[0] - UNRELATED_COSINE) / (ALIKE_COSINE - UNRELATED_COSINE)
         close = np.flatnonzero(closeness > 0)
-        return [self.signals[index] for index in close.tolist()], np.minimum(closeness[close], 1)
+        signals = [self.signals[index] for index in close.tolist()]
+        return signals, np.minimum(closeness[close], 1) ** 2 * _alarm(signals)
+
+
+def _alarm(signals: Sequence[Signal]) -> Doubles:
+    """An agent's unbroken run of failures is seldom chance, so the longer it is, the more they count."""
+    runs: dict[str, list[int]] = defaultdict(list)
+    for index, signal in enumerate(signals):
+        if signal.reward < 0:
+            runs[signal.agent].append(index)
+        else:
+            runs.pop(signal.agent, None)
+    factors = np.ones(len(signals))
+    for run in runs.values():
+        factors[run] += (len(run) / ORDINARY_RUN) ** 2
+    return factors

@@ -1,11 +1,14 @@
 """Who is on the roster."""
 
+import numpy as np
 import pytest
 from ruflo.api import Refused, Ruflo
+from ruflo.api.routing import priors
 from ruflo.api.routing.learning import observed
+from ruflo.learners.routing.prior import Trained
 from support import git
 
-DBA = "---\nname: dba\ndescription: Use for Postgres: vacuum, replication slots, WAL archiving\n---\nYou are...\n"
+DBA = "---\nname: dba\ndescription: Use for Postgres: vacuum, replication slots, WAL archiving\n---\nYou..."
 
 
 def names(r, **options):
@@ -17,6 +20,13 @@ def define(project, content, name="dba.md"):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content.encode() if isinstance(content, str) else content)
     return path
+
+
+def test_the_shipped_prior_is_what_the_examples_give(r):
+    shipped, fresh = Trained.unpack(priors.TRAINED.read_bytes()), priors.train_built_in(r.embedder)
+    assert np.array_equal(shipped.vocabulary, fresh.vocabulary)
+    # The quantized model's output differs a little from one processor to another.
+    assert np.corrcoef(shipped.weights.ravel(), fresh.weights.ravel())[0, 1] > 0.97
 
 
 def test_listing_the_built_in_agents_records_nothing(r):
