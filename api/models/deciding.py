@@ -13,7 +13,7 @@ from ...ledger.events.models import ModelDecided
 from ...projections import bandit as projection
 from .. import inputs
 from ..results import Receipt
-from ..routing.deciding import _draw as seed_bits
+from ..routing.deciding import seed_bits
 from ..store import Store
 from ..use_case import use_case
 from .roster import check_value, on_roster
