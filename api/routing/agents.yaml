@@ -1,4 +1,4 @@
-# The built-in agents. After an edit, run `python -m ruflo.api.routing.priors`.
+# The built-in agents. After an edit, run `python -m ruflo.api.routing.training`.
 # A roster event copies what it needs from here, so an edit changes no old answer.
 agents:
   coder:

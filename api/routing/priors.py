@@ -1,7 +1,4 @@
-"""The built-in agents, and the prior of any roster.
-
-After a change to agents.yaml, `python -m ruflo.api.routing.priors` trains agents.bin again.
-"""
+"""The built-in agents, and the prior of any roster."""
 
 import re
 from collections.abc import Sequence
@@ -9,9 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ...learners.embedder import Embedder, load_embedder
+from ...learners.embedder import Embedder
 from ...learners.routing import prior
-from ...learners.routing.features import encode
 from ...ledger.events.routing import Agent
 
 CATALOGUE = Path(__file__).with_name("agents.yaml")
@@ -24,7 +20,7 @@ _BREAK = re.compile(r"[.;:!?,]\s|\n|\\n|</?\w+>")
 
 
 @cache
-def _catalogue() -> dict[str, Any]:
+def catalogue() -> dict[str, Any]:
     import yaml
 
     return yaml.load(CATALOGUE.read_bytes(), yaml.CBaseLoader)
@@ -33,7 +29,7 @@ def _catalogue() -> dict[str, Any]:
 def built_in() -> tuple[Agent, ...]:
     return tuple(
         Agent(name=name, description=known["description"], origin="built-in")
-        for name, known in _catalogue()["agents"].items()
+        for name, known in catalogue()["agents"].items()
     )
 
 
@@ -50,24 +46,8 @@ def prior_of(embedder: Embedder, agents: Sequence[Agent]) -> bytes:
     return prior.compose(prior.Trained.unpack(TRAINED.read_bytes()), columns, descriptions).pack()
 
 
-def train_built_in(embedder: Embedder) -> prior.Trained:
-    def encoded(texts: list[str]) -> list[bytes]:
-        return list(map(encode, texts, embedder.embed_many(texts)))
-
-    catalogue = _catalogue()
-    examples = [
-        encoded([f"{name}: {agent['description']}", *agent["examples"], *agent["cues"].split(", ")])
-        for name, agent in catalogue["agents"].items()
-    ]
-    return prior.train(examples, encoded(catalogue["idle"]), encoded(catalogue["topics"].split(", ")))
-
-
 def _texts(agent: Agent, most_phrases: int) -> list[str]:
     """The description whole, and phrase by phrase if it has several."""
     phrases = [phrase.strip() for phrase in _BREAK.split(agent.description) if phrase.strip()]
     whole = [f"{agent.name}: {agent.description}"] if phrases else []
     return whole + (phrases[:most_phrases] if phrases[1:] else [])
-
-
-if __name__ == "__main__":
-    TRAINED.write_bytes(train_built_in(load_embedder()).pack())

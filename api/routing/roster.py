@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from ...learners.routing.router import Router
-from ...ledger.errors import Refused
+from ...ledger.errors import Refused, Unavailable
 from ...ledger.events.base import Event
 from ...ledger.events.routing import MAX_AGENTS, Agent, RosterSet, RouterConfigured
 from ...projections.routing import PROJECTION
@@ -18,6 +18,7 @@ from . import priors
 from .agent_files import AgentFiles, agent_files
 
 LISTED = 12
+ATTEMPTS = 5
 
 
 class Member(Result):
@@ -79,7 +80,7 @@ def on_roster(store: Store, name: object) -> str:
 
 def ready(store: Store) -> tuple[View[Routing], Router]:
     """The present router. First use records the roster and the settings, so call this outside `writing()`."""
-    while True:
+    for _ in range(ATTEMPTS):
         view = store.view(PROJECTION)
         setup, router = view.state.setup, view.state.router
         due = _due(setup, agent_files(store))
@@ -90,6 +91,7 @@ def ready(store: Store) -> tuple[View[Routing], Router]:
         with store.writing():
             if store.view(PROJECTION).state.setup.ids == setup.ids:  # Or another process was quicker.
                 store.append(*events)
+    raise Unavailable("the roster keeps changing, or cannot be recorded just now; try again")
 
 
 def _due(setup: Setup, files: AgentFiles) -> tuple[Agent, ...] | None:

@@ -12,7 +12,8 @@ from .features import HASHES, Columns, Doubles, Features
 
 PENALTY = 1.5
 WORD_EMPHASIS = 1.4  # With no collisions and clean labels, words deserve more trust here than in outcomes.
-DESCRIPTION_GAIN = 1.2
+DESCRIPTION_GAIN = 2.0
+CHANCE_COSINE = 0.04
 
 CEILING = 0.75  # Below the usual reward, so that a success is always good news.
 STEEPNESS = 2.2
@@ -65,8 +66,9 @@ def compose(known: Trained, columns: Sequence[int | None], descriptions: Sequenc
             weights[:, agent] = known.weights[:, column]
         if len(vectors):
             direction = unit(unit(np.array(vectors)).mean(axis=0))
-            # Without its part along the centre, it scores the average task 0, however generic the wording.
-            direction = direction - known.centre * (direction @ known.centre) / (known.centre @ known.centre)
+            # The average task is to score a little below 0, however generic the description's wording.
+            usual = direction @ known.centre + CHANCE_COSINE
+            direction = direction - known.centre * usual / (known.centre @ known.centre)
             weights[:DIMENSIONS, agent] += direction * DESCRIPTION_GAIN / (1 if column is None else 2)
     return known._replace(weights=weights)
 

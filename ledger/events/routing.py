@@ -41,7 +41,7 @@ class RouterConfigured(Event):
 
     exploration: float = Field(default=0.01, gt=0, le=1)
     """The share of exploring routes that is spread evenly over all agents."""
-    temperature: float = Field(default=0.03, ge=1e-4, le=10)
+    temperature: float = Field(default=0.02, ge=1e-4, le=10)
     """Exploring, an agent that is this far behind another is e times less likely."""
     optimism: float = Field(default=0.8, ge=0, le=10)
     """Exploring, the bonus of an agent that has yet to prove itself."""

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from ruflo.api import Refused, Ruflo
-from ruflo.api.routing import priors
+from ruflo.api.routing import priors, training
 from ruflo.api.routing.learning import observed
 from ruflo.learners.routing.prior import Trained
 from support import git
@@ -23,7 +23,7 @@ def define(project, content, name="dba.md"):
 
 
 def test_the_shipped_prior_is_what_the_examples_give(r):
-    shipped, fresh = Trained.unpack(priors.TRAINED.read_bytes()), priors.train_built_in(r.embedder)
+    shipped, fresh = Trained.unpack(priors.TRAINED.read_bytes()), training.train_built_in(r.embedder)
     assert np.array_equal(shipped.vocabulary, fresh.vocabulary)
     # The quantized model's output differs a little from one processor to another.
     assert np.corrcoef(shipped.weights.ravel(), fresh.weights.ravel())[0, 1] > 0.97
