@@ -1,5 +1,6 @@
 """`ruflo why`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -7,6 +8,7 @@ import click
 from ...api.audit import explaining, timeline
 from ...api.store import Store
 from ..frame import at_option, reports
+from ..plain import printable
 
 if TYPE_CHECKING:
     from ..screen import Cell, Screen
@@ -73,11 +75,27 @@ def _terms(account: explaining.Account, prior_means: str) -> list[tuple[float, s
     return terms
 
 
-@click.command(epilog="Example: ruflo why 42")
+@click.command(epilog="Example: ruflo why 42 --html decision.html")
 @click.argument("id", required=False)
 @click.option("-n", "--limit", default=5, show_default=True, help="How many pieces of evidence to list.")
+@click.option(
+    "--html",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, readable=False, allow_dash=True),
+    help="Also write it as a self-contained page; - prints only the page.",
+)
 @at_option
 @reports(draw)
-def why(store: Store, id: str | None, limit: int, at: str | None) -> explaining.Why:
+def why(store: Store, id: str | None, limit: int, html: str | None, at: str | None) -> explaining.Why:
     """Explain a decision or a pattern; by default, the latest decision."""
-    return explaining.why(store, id, limit=limit, at=at)
+    explained = explaining.why(store, id, limit=limit, at=at)
+    if html is not None:
+        from ..ui import standalone
+
+        page = standalone.page(store, explained)
+        if html == "-":
+            click.echo(page.encode())
+            click.get_current_context().exit()
+        standalone.write(Path(html), page)
+        click.echo(printable(f"Wrote {html}."), err=True)
+    return explained

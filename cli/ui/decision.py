@@ -1,0 +1,134 @@
+"""One decision, drawn for the live page and for the self-contained file alike."""
+
+from itertools import accumulate
+
+from ...api.audit.explaining import Account, Why
+from ...api.audit.timeline import brief
+from .charts import Scale, bar
+from .markup import Content, Element, h
+from .parts import Href, badge, byline, card, counted, dotted, empty, event_list, signed, summary, when
+
+CONFIDENCE = "confidence"
+"""The name of a pattern's one score."""
+
+
+def draw(why: Why, href: Href, *beside: Content) -> Element:
+    """The answer first, then the evidence for it. `beside` goes at the end of the side column."""
+    accounts = [(title, a) for title, a in (("Why", why), ("Runner-up:", why.runner_up)) if a and a.name]
+    scale = Scale.around(total for _, account in accounts for total in _running(account))
+    return h(
+        "article.decision",
+        _headline(why),
+        h(
+            "div.columns",
+            h("div", (_account(title, account, why.prior_means, scale, href) for title, account in accounts)),
+            h(
+                "div",
+                len(why.candidates) > 1 and card("Candidates", _candidates(why)),
+                card(
+                    "Afterwards",
+                    event_list(why.afterwards, href) if why.afterwards else empty("No outcome yet."),
+                ),
+                beside,
+            ),
+        ),
+    )
+
+
+def _headline(why: Why) -> Element:
+    subject = brief(why.subject)
+    if why.reproduced:
+        check = h("p.check.good", f"✓ Recomputed as of position {why.seen:,}: it matches the record.")
+    else:
+        check = h("p.check.warn", f"✗ Recomputed as of position {why.seen:,}, it differs: {why.reason}.")
+    return h(
+        "header.headline",
+        h("p.quiet", dotted(f"{why.kind.capitalize()} #{why.position}", when(why.time), why.source)),
+        h("h1", subject),
+        subject != " ".join(why.subject.split())
+        and h("details", h("summary", "Full text"), h("pre", why.subject)),
+        h("p.verdict", h("strong", f"→ {why.choice or 'nothing'}"), _badges(why)),
+        why.name and h("p.gist", _gist(why)),
+        (h("p.quiet", note) for note in why.notes),
+        check,
+    )
+
+
+def _badges(why: Why) -> list[Element]:
+    badges = [] if why.confidence is None else [badge(f"{why.confidence:.0%} confident")]
+    if why.explored:
+        badges.append(badge(f"exploring, with probability {why.probability:.2g}", "warn"))
+    elif why.probability is not None:
+        badges.append(badge("its best choice, not exploration"))
+    if why.today == why.choice and why.today:
+        badges.append(badge("the same today"))
+    elif why.today:
+        badges.append(badge(f"today: {why.today}", "warn"))
+    return badges
+
+
+def _gist(why: Why) -> list[Content]:
+    """The sum, in a sentence or two."""
+    events, rival = len(why.evidence) + why.unlisted, why.runner_up
+    verb = "scored" if why.reproduced else "now works out at"
+    lead = {why.choice: f"It {verb} ", CONFIDENCE: "Its confidence is "}.get(why.name, f"{why.name} {verb} ")
+    said: list[Content] = [lead, h("b", signed(why.score))]
+    if events:
+        learned = signed(why.score - why.prior)
+        said += [
+            f": {signed(why.prior)} from its prior and ",
+            h("b", f"{learned} from {counted(events, 'event')}"),
+        ]
+    else:
+        said.append(", all from its prior: no event bore on it")
+    if rival:
+        said.append(f". The runner-up, {rival.name}, {verb} {signed(rival.score)}")
+        if rival.prior > why.prior and rival.score < why.score:
+            said.append(", and was ahead before any evidence")
+        elif why.kind == "model" and rival.score > why.score and not why.explored:
+            said.append(", but was worth less once costs were counted")
+    return [*said, "."]
+
+
+def _running(account: Account) -> list[float]:
+    """The score as it builds up, term by term."""
+    shares = [account.prior, *(piece.contribution for piece in account.evidence), account.remainder]
+    return list(accumulate(shares, initial=0.0))
+
+
+def _account(title: str, account: Account, prior_means: str, scale: Scale, href: Href) -> Element:
+    """A waterfall: each bar starts where the one above it ends, and the last is the score."""
+
+    def term(what: Content, start: float, end: float, tone: str | None = None) -> Element:
+        return h("li", h("div", what), bar(start, end, scale, tone), h("span.num", signed(end - start)))
+
+    totals = _running(account)
+    return card(
+        "Why this confidence" if account.name == CONFIDENCE else f"{title} {account.name}",
+        h(
+            "ol.terms",
+            term((h("span", "Prior"), h("small", prior_means)), 0, account.prior, "plain"),
+            (
+                term((summary(piece, href), byline(piece)), start, end)
+                for piece, start, end in zip(account.evidence, totals[1:], totals[2:], strict=False)
+            ),
+            account.unlisted > 0 and term(counted(account.unlisted, "smaller event"), totals[-2], totals[-1]),
+            term("Score", 0, account.score, "accent"),
+        ),
+    )
+
+
+def _candidates(why: Why) -> Element:
+    scale = Scale.around(candidate.score for candidate in why.candidates)
+    return h(
+        "ol.candidates",
+        (
+            h(
+                "li.chosen" if each.name == why.name else "li",
+                h("div", each.name, title=each.name),
+                bar(0, each.score, scale, "accent" if each.name == why.name else "plain"),
+                h("span.num", signed(each.score)),
+            )
+            for each in why.candidates
+        ),
+    )

@@ -1,0 +1,88 @@
+"""The pieces that views share."""
+
+from collections.abc import Callable, Iterable, Mapping
+from datetime import datetime
+
+from ...api.audit.timeline import Line
+from .markup import Content, Element, h
+
+NO_DATA = "no data"
+
+Href = Callable[[Line], str]
+"""Where an event's link leads."""
+
+
+def signed(value: float | None, places: int = 3) -> str:
+    return NO_DATA if value is None else f"{value:+z.{places}f}".replace("-", "−")
+
+
+def percent(value: float | None) -> str:
+    return NO_DATA if value is None else f"{value:.0%}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def when(time: datetime, form: str = "%Y-%m-%d %H:%M") -> Element:
+    local = time.astimezone()
+    return h("time", f"{local:{form}}", title=local.isoformat(" ", "seconds"))
+
+
+def dotted(*parts: Content) -> list[Content]:
+    """The parts that there are, with a dot between each two."""
+    return [piece for part in parts if part for piece in (" · ", part)][1:]
+
+
+def badge(text: str, tone: str = "plain") -> Element:
+    return h(f"span.badge.{tone}", text)
+
+
+def empty(text: str, command: str | None = None) -> Element:
+    return h("p.empty", text, command and h("code", command))
+
+
+def problem(error: Exception) -> Element:
+    text = str(error)
+    return h("p.problem", text[:1].upper() + text[1:] + ".", role="alert")
+
+
+def card(title: Content, *content: Content, note: Content = None) -> Element:
+    return h("section.card", h("header", h("h2", title), note and h("p.quiet", note)), content)
+
+
+def tiles(figures: Mapping[str, str]) -> Element:
+    return h("dl.tiles", (h("div", h("dt", name), h("dd", value)) for name, value in figures.items()))
+
+
+def fields(values: Mapping[str, Content]) -> Element:
+    """Names and values, without the values that are empty."""
+    return h("dl.fields", ((h("dt", name), h("dd", value)) for name, value in values.items() if value))
+
+
+def table(columns: Mapping[str, str], rows: Iterable[Iterable[Content]]) -> Element:
+    """`columns` gives each heading its classes: `num`, `main` (takes the room left), `wide` (wide screens)."""
+    head = h("tr", (h(f"th.{kind}", name, scope="col") for name, kind in columns.items()))
+    body = (
+        h("tr", (h(f"td.{kind}", cell) for kind, cell in zip(columns.values(), row, strict=True)))
+        for row in rows
+    )
+    return h("div.scroll", h("table", h("thead", head), h("tbody", body)))
+
+
+def topic(line: Line) -> Element:
+    return h("span.topic", line.type, data_topic=line.type)
+
+
+def summary(line: Line, href: Href) -> Element:
+    """What an event says and how it stands, as a link to it."""
+    standing = line.status != "live" and (badge(line.status, "warn"), " ")
+    return h(f"a.row.{line.status}", standing, h("span", line.summary), href=href(line), title=line.summary)
+
+
+def event_list(lines: Iterable[Line], href: Href) -> Element:
+    return h("ul.events", (h("li", summary(line, href), byline(line)) for line in lines))
+
+
+def byline(line: Line) -> Element:
+    return h("small", dotted(f"#{line.position}", line.type, when(line.time), line.writer or line.source))

@@ -1,0 +1,74 @@
+"""The page's server."""
+
+import secrets
+from collections.abc import Callable
+
+import uvicorn
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.types import Receive, Scope, Send
+
+from ...api import RufloError
+from ...api.store import Store
+from ..listening import listen
+from . import frame, guard
+from .markup import static
+from .views import TABS, VIEWS
+from .visit import Visit
+
+HOST = "127.0.0.1"
+ASSETS = {
+    **dict.fromkeys(frame.STYLES, "text/css"),
+    "page.js": "text/javascript",
+    "icon.svg": "image/svg+xml",
+}
+
+
+class Site:
+    """Every address is `/TOKEN/NAME`. A cookie would also be sent to every other server on this machine."""
+
+    def __init__(self, store: Store, token: str) -> None:
+        self._store = store
+        self._token = token
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        response = await run_in_threadpool(self._answer, Request(scope))
+        response.headers.update(guard.HEADERS)
+        await response(scope, receive, send)
+
+    def _answer(self, request: Request) -> Response:
+        given, _, name = request.scope["path"].removeprefix("/").partition("/")
+        if refusal := guard.objection(request, given, self._token):
+            status, reason = refusal
+            return PlainTextResponse(reason, status, {"Allow": "GET, HEAD"})
+        if name in VIEWS:
+            return HTMLResponse(*frame.page(Visit(self._store, name, request.query_params)))
+        if name in ASSETS:
+            return Response(static(name), media_type=ASSETS[name])
+        if name == "head":
+            try:
+                return PlainTextResponse(str(frame.last_position(self._store)))
+            except RufloError as error:
+                return PlainTextResponse(str(error), 503)
+        if not name:
+            return RedirectResponse(f"/{self._token}/{TABS[0]}")
+        return PlainTextResponse("There is no such view.", 404)
+
+
+def serve(store: Store, port: int, ready: Callable[[str], None]) -> None:
+    """Serve until interrupted. `ready` is told the address once every view is quick to open."""
+    token = secrets.token_hex(16)
+    config = uvicorn.Config(
+        Site(store, token),
+        lifespan="off",
+        ws="none",
+        log_level="warning",
+        server_header=False,
+        proxy_headers=False,
+    )
+    with listen(HOST, port) as listener:
+        for name in TABS:  # Catches the projections up, and loads their states.
+            frame.page(Visit(store, name, {}))
+        ready(f"http://{HOST}:{listener.getsockname()[1]}/{token}/")
+        uvicorn.Server(config).run([listener])

@@ -1,0 +1,104 @@
+"""Facts, and all that happened to each key."""
+
+from collections.abc import Iterable
+
+from ....api import Refused
+from ....api.audit import timeline
+from ....api.memory import recall
+from ..markup import Content, h
+from ..parts import badge, card, dotted, empty, percent, table, when
+from ..visit import ROWS, View, Visit
+from .event import FACTS, value_of
+
+COLUMNS = {
+    "Fact": "main",
+    "Namespace": "source.wide",
+    "Source": "source.wide",
+    "Trust": "num.wide",
+    "Stored": "quiet.wide",
+}
+TONES = {"live": "good", "proposed": "warn"}
+
+
+def filters(visit: Visit) -> Content:
+    return visit.input("Search", "q", "by meaning or by words"), visit.input("Namespace", "namespace", "any")
+
+
+def listing(visit: Visit) -> Content:
+    namespace, offset, waiting = visit.query.get("namespace"), visit.number("offset", 0), []
+    if query := visit.query.get("q"):
+        found = recall.search(visit.store, query, ROWS, namespace, at=visit.at)
+        total, note = len(found), "Best match first."
+    else:
+        page = recall.memories(visit.store, namespace, limit=ROWS, offset=offset, at=visit.at)
+        found, total, note = page.entries, page.total, f"{page.total:,} live, newest first."
+        waiting = [] if offset or namespace else recall.proposals(visit.store, at=visit.at)
+    if not (total or waiting):
+        return (
+            empty("No fact matches.")
+            if visit.query
+            else empty("No fact is stored yet.", "ruflo memory store --help")
+        )
+    held = f"{len(waiting):,} waiting for a person to accept them, newest first."
+    return (
+        bool(waiting) and card("Proposed", _table(visit, waiting[:ROWS]), note=held),
+        card("Facts", _table(visit, found), note=note),
+        visit.pages(total),
+    )
+
+
+def _table(visit: Visit, facts: Iterable[recall.Fact]) -> Content:
+    rows = (
+        (
+            # By position, because the browser's history would keep a key after its erasure.
+            h(
+                "a.row",
+                h("b", fact.key),
+                " ",
+                timeline.brief(fact.text()),
+                href=visit.to("fact", id=fact.position),
+            ),
+            fact.namespace,
+            fact.source,
+            percent(fact.trust),
+            when(fact.time),
+        )
+        for fact in facts
+    )
+    return table(COLUMNS, rows)
+
+
+def one(visit: Visit) -> Content:
+    event = timeline.event(visit.store, visit.query.get("id", ""))
+    if event.type not in FACTS or event.data is None:
+        raise Refused(f"event {event.position} {'is not a fact' if event.data else 'was erased'}")
+    key, namespace = event.data["key"], event.data["namespace"]
+    changes = recall.history(visit.store, key, namespace, at=visit.at)[::-1]
+    offset = visit.number("offset", 0)
+    entries = (
+        h(
+            "li",
+            h(
+                "p.quiet",
+                badge(change.status, TONES.get(change.status, "plain")),
+                " ",
+                dotted(
+                    h("a.row", f"#{change.position}", href=visit.to("event", id=change.position)),
+                    when(change.time),
+                    change.source,
+                ),
+            ),
+            change.value is not None and value_of(change.value),
+        )
+        for change in changes[offset : offset + ROWS]
+    )
+    history = h("ol.history", entries) if changes else empty("Nothing counts for this key at this position.")
+    return (
+        h("header.headline", h("p.quiet", dotted("Fact", namespace)), h("h1", key)),
+        card("History", history, note="Newest first. What was undone is left out."),
+        visit.pages(len(changes)),
+    )
+
+
+LIST = View("Facts", listing, filters)
+ONE = View("Fact", one, under="facts")

@@ -1,0 +1,3 @@
+from ..visit import View
+
+VIEW = View("Learning", lambda visit: "")

@@ -1,0 +1,65 @@
+"""The bandit's posteriors."""
+
+from ....api.models import figures
+from ..charts import density
+from ..markup import Content, h
+from ..parts import NO_DATA, card, percent, table, tiles
+from ..visit import View, Visit
+
+
+def content(visit: Visit) -> Content:
+    stats = figures.model_stats(visit.store, at=visit.at)
+    value = f"{stats.value_multiple:g}× dearest" if stats.value is None else f"{stats.value:g}"
+    counts = {"Decisions": stats.decisions, "Stops": stats.stops, "Outcomes": stats.outcomes}
+    note = "The chance that a first attempt solves a new task. A narrow curve is a sure one."
+    return (
+        tiles({**{name: f"{count:,}" for name, count in counts.items()}, "A solved task is worth": value}),
+        card(
+            "Posteriors",
+            h("div.posteriors", (_beliefs(model) for model in stats.models if model.posteriors)),
+            note=note if stats.outcomes else f"{note} With no outcome yet, these are the priors.",
+        ),
+        card("Models", _counts(stats.models)),
+    )
+
+
+def _beliefs(model: figures.ModelFigures) -> Content:
+    return h(
+        "section",
+        h("h3", model.model),
+        (
+            h(
+                "figure",
+                h("figcaption", h("span", f"{belief.bucket} complexity"), h("b", percent(belief.mean))),
+                density(belief.alpha, belief.beta),
+                h(
+                    "small",
+                    h("span", "0"),
+                    f"α {belief.alpha:,.1f} · β {belief.beta:,.1f}",
+                    h("span", "100%"),
+                ),
+            )
+            for belief in model.posteriors
+        ),
+    )
+
+
+def _counts(models: list[figures.ModelFigures]) -> Content:
+    rows = (
+        (
+            model.model,
+            f"{model.decisions:,}",
+            f"{model.outcomes:,}",
+            percent(model.success_rate),
+            f"{model.failures_in_a_row:,}",
+            "not on the roster" if model.stated_cost is None else f"{model.stated_cost:g}",
+            NO_DATA if model.mean_cost is None else f"{model.mean_cost:.3g}",
+        )
+        for model in models
+    )
+    counted = dict.fromkeys(("Decisions", "Outcomes", "Solved"), "num")
+    wide = dict.fromkeys(("Failures in a row", "Stated cost", "Reported cost"), "num.wide")
+    return table({"Model": "name", **counted, **wide}, rows)
+
+
+VIEW = View("Models", content)

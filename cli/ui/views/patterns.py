@@ -1,0 +1,87 @@
+"""Patterns, and the verdicts behind each one's confidence."""
+
+from ....api.audit.timeline import brief
+from ....api.memory import lessons
+from ..charts import Scale, bar
+from ..markup import Content, h
+from ..parts import badge, card, dotted, empty, fields, percent, table, when
+from ..visit import ROWS, View, Visit
+from . import decisions
+
+COLUMNS = {"Pattern": "main", "Worked": "num.wide", "Partly": "num.wide", "Failed": "num.wide"}
+
+
+def filters(visit: Visit) -> Content:
+    return (
+        visit.input("Search", "q", "a task, an error or a file"),
+        visit.input("Kind", "kind", "any"),
+        visit.input("Namespace", "namespace", "any"),
+    )
+
+
+def listing(visit: Visit) -> Content:
+    kind, namespace = visit.query.get("kind"), visit.query.get("namespace")
+    if query := visit.query.get("q"):
+        found = lessons.search_patterns(visit.store, query, ROWS, kind=kind, namespace=namespace, at=visit.at)
+        total, note = len(found), "Best match first."
+    else:
+        offset = visit.number("offset", 0)
+        page = lessons.patterns(
+            visit.store, limit=ROWS, offset=offset, kind=kind, namespace=namespace, at=visit.at
+        )
+        found, total, note = page.patterns, page.total, f"{page.total:,} in use, newest first."
+    if not total:
+        return (
+            empty("No pattern matches.")
+            if visit.query
+            else empty("No pattern has been learned yet.", "ruflo pretrain")
+        )
+    columns = {**COLUMNS, "Confidence": "num", "0 to 100%": "meter.wide"}
+    return card("Patterns", table(columns, (_row(visit, each) for each in found)), note=note), visit.pages(
+        total
+    )
+
+
+def _row(visit: Visit, pattern: lessons.Pattern) -> list[Content]:
+    caution = pattern.caution and (badge("caution", "bad"), " ")
+    work = brief(", ".join(pattern.files) or pattern.action or pattern.error)
+    return [
+        (
+            h("a.row", caution, brief(pattern.text), href=visit.to("pattern", id=pattern.position)),
+            h(
+                "small",
+                dotted(f"#{pattern.position}", pattern.label or pattern.kind, when(pattern.time), work),
+            ),
+        ),
+        *(
+            h("span" if n else "span.quiet", f"{n:,}")
+            for n in (pattern.successes, pattern.partials, pattern.failures)
+        ),
+        percent(pattern.confidence),
+        bar(0, pattern.confidence, Scale(0, 1), "bad" if pattern.caution else "accent"),
+    ]
+
+
+def one(visit: Visit) -> Content:
+    pattern = lessons.pattern(visit.store, visit.query.get("id", ""), at=visit.at)
+    about = {
+        "Kind": pattern.kind,
+        "Label": pattern.label,
+        "Namespace": pattern.namespace,
+        "Agent": pattern.agent,
+        "Files": [h("pre", name) for name in pattern.files],
+        "Commands": [h("pre", command) for command in pattern.commands],
+        "Error": pattern.error,
+        "Did": pattern.action,
+        "Note": pattern.note,
+        "Learned from": pattern.trajectory
+        and h("a", "its trajectory", href=visit.to("event", id=pattern.trajectory)),
+    }
+    why = decisions.explain(visit, pattern.position).model_copy(
+        update={"subject": pattern.text}
+    )  # The card has the rest.
+    return decisions.draw(visit, why, card("The lesson", fields(about)))
+
+
+LIST = View("Patterns", listing, filters)
+ONE = View("Pattern", one, under="patterns")
