@@ -2,11 +2,12 @@
 
 import os
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import lock_descriptor, unlock_descriptor
 
 from .errors import Unavailable
 
@@ -15,19 +16,33 @@ class Lock:
     """A re-entrant lock between processes, which dies with its holder."""
 
     def __init__(self, path: Path, timeout_s: float) -> None:
-        self._lock = FileLock(path, mode=0o600, thread_local=False)
+        self._path = os.fspath(path)
+        self._depth = 0
         self.timeout_s = timeout_s
 
     def __enter__(self) -> None:
-        try:
-            self._lock.acquire(self.timeout_s, poll_interval=0.001)
-        except Timeout as error:
-            raise Unavailable(
-                f"another process has held {error.lock_file} for {self.timeout_s:g} s"
-            ) from error
+        if not self._depth:
+            # filelock's `FileLock` would add 0.1 ms to every append and every fold.
+            self._descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o600)
+            try:
+                self._wait()
+            except BaseException:
+                os.close(self._descriptor)
+                raise
+        self._depth += 1
+
+    def _wait(self) -> None:
+        deadline = time.monotonic() + self.timeout_s
+        while not lock_descriptor(self._descriptor, blocking=False):
+            if time.monotonic() > deadline:
+                raise Unavailable(f"another process has held {self._path} for {self.timeout_s:g} s")
+            time.sleep(0.001)
 
     def __exit__(self, *_: object) -> None:
-        self._lock.release()
+        self._depth -= 1
+        if not self._depth:
+            unlock_descriptor(self._descriptor)
+            os.close(self._descriptor)
 
 
 class Database:

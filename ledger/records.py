@@ -81,7 +81,9 @@ class Payload(NamedTuple):
 
     @classmethod
     def of(cls, event: Event) -> "Payload":
-        return cls(os.urandom(SALT_BYTES), event.model_dump_json().encode(), event.blob)
+        return cls(
+            os.urandom(SALT_BYTES), event.model_dump_json(exclude_defaults=event.sparse).encode(), event.blob
+        )
 
     def digest(self) -> str:
         return hashlib.sha256(self.salt + self.body + b"\0" + self.blob).hexdigest()[:32]

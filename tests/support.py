@@ -5,7 +5,7 @@ import subprocess
 import sys
 from typing import NamedTuple
 
-RUFLO = [sys.executable, "-m", "ruflo.cli"]
+RUFLO = [sys.executable, "-P", "-m", "ruflo.cli"]
 
 
 class Ran(NamedTuple):

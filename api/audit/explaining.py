@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from ...ledger import links
 from ...ledger.errors import Refused
+from ...ledger.events import catalogue
 from ...ledger.events.base import Event
 from ...ledger.log import Filter
 from ...ledger.records import Entry
@@ -114,10 +115,20 @@ def explains(kind: type[Event], *, decision: bool = True) -> Callable[[X], X]:
     return register
 
 
+def _register() -> None:
+    import_module("..facade", __package__)  # Each area registers its explainer as it is imported.
+
+
+def event_types() -> dict[str, bool]:
+    """Every topic, and whether its events are decisions."""
+    _register()
+    return {topic: topic in _DECISIONS for topic in sorted(catalogue())}
+
+
 @use_case
 def why(store: Store, ref: Ref | None = None, *, limit: int = 8, at: At = None) -> Why:
     """Explain a decision, by default the latest, listing the `limit` largest pieces of evidence."""
-    import_module("..facade", __package__)  # Each area registers its explainer as it is imported.
+    _register()
     today, limit = store.position(at), inputs.check_count(limit, "limit")
     entry = _subject(store, ref, today)
     found = _EXPLAINERS[entry.topic](store, entry, today)

@@ -5,7 +5,7 @@ import statistics
 import tempfile
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from ... import projections
 from ...ledger import chain
@@ -103,13 +103,13 @@ PROBES = {
 
 
 @use_case
-def doctor(store: Store) -> Health:
-    """Run every probe. One that fails says why, and the others still run."""
+def doctor(store: Store, only: Iterable[str] = PROBES) -> Health:
+    """Run the probes. One that fails says why, and the others still run."""
     probes = []
-    for name, probe in PROBES.items():
+    for name in only:
         try:
             with translated(store.folder):
-                probes.append(probe(store).model_copy(update={"name": name}))
+                probes.append(PROBES[name](store).model_copy(update={"name": name}))
         except RufloError as error:
             probes.append(Probe(name=name, ok=False, detail=str(error)))
     return Health(ok=all(probe.ok for probe in probes), probes=probes)

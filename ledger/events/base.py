@@ -36,6 +36,8 @@ class Event(Frozen):
 
     topic: ClassVar[str]
     version: ClassVar[int] = 1
+    sparse: ClassVar[bool] = False
+    """Whether fields at their default are left out when stored. Those defaults can then never change."""
 
     blob: bytes = Field(default=b"", exclude=True, repr=False)
     """A vector, features or weights, stored raw beside the JSON of the other fields."""

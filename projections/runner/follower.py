@@ -52,7 +52,9 @@ class Follower(Generic[S]):
 
     def view(self, at: int) -> View[S]:
         self.catch_up(at)
-        return View(self.database.connection, at, lambda view: self.states.get(view, self.checkpoint))
+        return View(
+            self.database.connection, self._log, at, lambda view: self.states.get(view, self.checkpoint)
+        )
 
     def catch_up(self, through: int, progress: Progress = quietly) -> None:
         if through <= self._seen:

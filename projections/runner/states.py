@@ -63,10 +63,10 @@ class States(Generic[S]):
                 logging.getLogger("ruflo").warning("cannot write %s: %s", self.path, error)
         return held.state
 
-    def save(self) -> None:
+    def save(self, *, force: bool = False) -> None:
         """Write the present state, unless the snapshot already has it."""
         held = self._held.get(True)
-        if held is None or held.position == self._saved:
+        if held is None or (held.position == self._saved and not force):
             return
         started = time.perf_counter()
         mark = np.array([str(held.position), self._mark(held.position, held.erased)])

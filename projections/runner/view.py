@@ -2,13 +2,15 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 from typing import Any, Generic
 
 from sqlalchemy import ClauseElement, Table, select
 from sqlalchemy.dialects.sqlite.pysqlite import dialect
 
+from ...ledger.log import Log
+from ...ledger.records import Entry
 from .projection import S, gained
 
 DIALECT = dialect(paramstyle="named")
@@ -17,8 +19,11 @@ DIALECT = dialect(paramstyle="named")
 class View(Generic[S]):
     """Valid until the next view of the same projection is taken."""
 
-    def __init__(self, connection: sqlite3.Connection, at: int, state: Callable[["View[S]"], S]) -> None:
+    def __init__(
+        self, connection: sqlite3.Connection, log: Log, at: int, state: Callable[["View[S]"], S]
+    ) -> None:
         self._connection = connection
+        self._log = log
         self._state = state
         self.at = at
 
@@ -29,7 +34,7 @@ class View(Generic[S]):
 
     def as_of(self, at: int) -> "View[S]":
         """The same projection at an earlier position, or at one that the runner has already reached."""
-        return View(self._connection, at, self._state)
+        return View(self._connection, self._log, at, self._state)
 
     def stream(self, statement: ClauseElement, **values: Any) -> Iterator[sqlite3.Row]:
         """The rows of a query. Keep statements in module constants: each is compiled only once."""
@@ -44,6 +49,10 @@ class View(Generic[S]):
 
     def first(self, statement: ClauseElement, **values: Any) -> sqlite3.Row | None:
         return next(self.stream(statement, **values), None)
+
+    def entries(self, positions: Iterable[int]) -> list[Entry[Any]]:
+        """The events behind rows, for what is too large to copy. One that was just erased is left out."""
+        return [entry for entry in self._log.at(positions) if entry.event is not None]
 
     def gained(self, table: Table, since: int, *columns: str) -> Iterator[sqlite3.Row]:
         """The rows that count here and did not at `since`: first those restored, then the new, in order."""
