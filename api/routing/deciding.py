@@ -96,6 +96,3 @@ def seed_bits(seed: int | None) -> int:
     if seed is None:
         return secrets.randbits(SEED_BITS)
     return random.Random(inputs.check_count(seed, "seed", 2**64)).getrandbits(SEED_BITS)
-
-
-_draw = seed_bits
