@@ -115,7 +115,7 @@ def _document(row: Any) -> Document:
 
 PROJECTION = Projection(
     name="facts",
-    version=1,
+    version=2,
     events=[FactStored, FactProposed, FactDeleted, FactExpired, KeyAliased],
     tables=[changes, proposals, aliases],
     fold=fold,

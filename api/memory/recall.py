@@ -176,4 +176,10 @@ def _filter(
 
 
 def _several(given: str | Iterable[str] | None) -> Iterable[str]:
-    return [given] if isinstance(given, str) else given or ()
+    return (
+        ()
+        if given is None
+        else given
+        if isinstance(given, Iterable) and not isinstance(given, str)
+        else [given]
+    )

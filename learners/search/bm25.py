@@ -18,6 +18,7 @@ from .words import terms
 
 K1 = 1.5
 B = 0.75
+LEAD_TERMS, LEAD_COUNT = 12, 3  # A text opens with its key, title or task, so those terms count for more.
 POSTINGS_A_QUERY = 100_000  # The commonest words cost the most and say the least, so they are left out first.
 RECENT_POSTINGS = 16_384
 
@@ -41,7 +42,7 @@ class Bm25:
     def add(self, texts: Iterable[str]) -> None:
         """Give each text the next slot."""
         texts, parts = iter(texts), [self._recent]
-        while batch := [terms(text) for text in islice(texts, 1024)]:
+        while batch := [counted_terms(text) for text in islice(texts, 1024)]:
             lengths = [len(words) for words in batch]
             slots = np.repeat(np.arange(len(batch)) + len(self._lengths.values), lengths)
             hashes = _hashes(word for words in batch for word in words)
@@ -100,6 +101,11 @@ class Bm25:
 
     def _settle(self) -> None:
         self._settled, self._recent = _merged([self._settled, self._recent]), np.empty(0, np.int64)
+
+
+def counted_terms(document: str) -> list[str]:
+    words = terms(document)
+    return words + words[:LEAD_TERMS] * (LEAD_COUNT - 1)
 
 
 def _hashes(words: Iterable[str]) -> NDArray[np.int64]:

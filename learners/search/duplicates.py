@@ -11,6 +11,7 @@ from .wording import OPPOSITES, wording
 
 NEAR = 0.85
 SAYS_MORE_WORDS = 3
+REWORDED_WORDS = 8  # Past this, a high cosine may only mean that two long texts begin alike.
 
 
 def conflict(one: str, other: str) -> bool:
@@ -22,6 +23,7 @@ def conflict(one: str, other: str) -> bool:
     return (
         len(only_a) == len(only_b) == 1
         or (not (only_a and only_b) and len(only_a | only_b) >= SAYS_MORE_WORDS)
+        or len(only_a | only_b) > REWORDED_WORDS
         or _opposed(only_a, only_b)
         or _opposed(only_b, only_a)
         or _exchanged(a.content, b.content)

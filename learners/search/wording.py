@@ -10,7 +10,8 @@ _FILLER = """a an the this that these those it its is are was were be been being
 on at by with as and or so then when whenever if you your we our i they their please always should must shall
 need have has had will would can make sure ensure remember each every any all use using used there also just
 s t first from into out up"""
-_NEGATIONS = "no not never none nor neither cannot without avoid dont skip forbid"
+_NEGATIONS = """no not never none nor neither cannot without avoid dont skip forbid
+nicht kein keine nie niemals jamais nunca nao non"""
 _SYNONYMS = """run execute,delete remove clear purge,start begin launch,check verify,database db,
 config configuration,repository repo,directory folder dir,dependency dep,environment env,fix repair,
 after afterwards,error failure,before prior,instead rather,store save keep,
@@ -26,7 +27,6 @@ _NUMBERS = (
 _TOKEN = re.compile(r"[\w./\\-]+|[<>!=]=|[<>]")
 _LITERAL = re.compile(r"\d|\w[./\\_]\w|^--?\w|^[<>!=]")
 _CONTRACTION = re.compile(r"n['’]t\b", re.IGNORECASE)
-_UNSPACED_NEGATION = re.compile("[不没别勿禁无未]|ない|ません")
 
 _SAME = {word: row[0] for row in map(terms, _SYNONYMS.split(",")) for word in row}
 _SKIPPED, _NEGATING, _COUNTING = (frozenset(terms(words)) for words in (_FILLER, _NEGATIONS, _NUMBERS))
@@ -36,11 +36,11 @@ OPPOSITES = [(row[0], frozenset(row[1:])) for row in map(terms, _OPPOSITES.split
 @dataclass(frozen=True)
 class Wording:
     content: tuple[str, ...]  # In order, less filler, with one name for common synonyms.
-    literals: frozenset[str]  # Numbers, paths, flags and comparisons.
+    literals: frozenset[str]  # Numbers, paths, flags, comparisons, and scripts that the model barely reads.
     negated: bool
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=128)
 def wording(text: str) -> Wording:
     words = terms(_CONTRACTION.sub(" not", text))
     tokens = (token.rstrip(".").casefold() for token in _TOKEN.findall(text))
@@ -48,6 +48,8 @@ def wording(text: str) -> Wording:
         content=tuple(
             _SAME.get(word, word) for word in words if word not in _SKIPPED and word not in _NEGATING
         ),
-        literals=frozenset(filter(_LITERAL.search, tokens)) | _COUNTING.intersection(words),
-        negated=(sum(word in _NEGATING for word in words) + len(_UNSPACED_NEGATION.findall(text))) % 2 == 1,
+        literals=frozenset(
+            [*filter(_LITERAL.search, tokens), *(w for w in words if w in _COUNTING or not w.isascii())]
+        ),
+        negated=sum(word in _NEGATING for word in words) % 2 == 1,
     )

@@ -8,8 +8,7 @@ from itertools import pairwise
 MAX_CHARACTERS = 100_000
 
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Thai, Lao, kana, Han, Hangul
-_WORD = re.compile(rf"[{_UNSPACED}]+|[^\W{_UNSPACED}]+")
-_IS_UNSPACED = re.compile(rf"[{_UNSPACED}]")
+_WORD = re.compile(rf"([{_UNSPACED}]+)|([^\W{_UNSPACED}]{{1,64}})")
 _PART = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+|\d+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _PLURAL = re.compile(r"(?<=..[^sui])s$")
@@ -26,13 +25,15 @@ def terms(text: str) -> list[str]:
     text = text[:MAX_CHARACTERS]
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
-    return [term for word in _WORD.findall(text) for term in _terms_of(word)]
+    return [term for run, word in _WORD.findall(text) for term in (_terms_of(word) if word else _pairs(run))]
+
+
+def _pairs(run: str) -> tuple[str, ...]:
+    return (*run, *map("".join, pairwise(run)))
 
 
 @lru_cache(maxsize=1 << 15)
 def _terms_of(word: str) -> tuple[str, ...]:
-    if _IS_UNSPACED.match(word):
-        return (*word, *map("".join, pairwise(word)))
     parts = _PART.findall(word) if word.isascii() else []
     return tuple(_stem(part.casefold()) for part in ([word, *parts] if len(parts) > 1 else [word]))
 

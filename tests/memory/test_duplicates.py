@@ -43,12 +43,19 @@ def test_rewordings_are_one_group(wordings):
         ("copy from staging to production", "copy from production to staging"),
         ("fix the bug in src/a.py", "fix the bug in src/b.py"),
         ("fix the login redirect loop", "to fix a login redirect loop, clear the session cookie"),
+        ("我们每周二部署生产环境", "我们每周三部署生产环境"),
         ("alert when latency > budget", "alert when latency < budget"),
         ("遇到429时重试", "遇到429时不要重试"),
     ],
 )
 def test_texts_that_differ_in_what_matters_stay_apart(one, other):
     assert groups(one, other) == [[0], [1]]
+
+
+def test_long_texts_that_only_begin_alike_stay_apart():
+    preamble = "Read the contributing guide before you open a pull request. " * 30
+    endings = "Upgrade the payment client and rotate its keys.", "Draw a smaller logo for the landing page."
+    assert groups(*(preamble + ending for ending in endings)) == [[0], [1]]
 
 
 def test_a_vague_text_does_not_join_two_that_contradict_each_other():

@@ -66,7 +66,7 @@ def test_bm25_equals_the_textbook_formula():
     texts = [document.text for document in documents(40)]
     index = bm25.Bm25()
     index.add(texts)
-    bags = [Counter(terms(text)) for text in texts]
+    bags = [Counter(bm25.counted_terms(text)) for text in texts]
     average = sum(bag.total() for bag in bags) / len(bags)
 
     def score(bag, word):
