@@ -35,7 +35,7 @@ def take_apart(
     return terms
 
 
-def _gate(store: Store, view: View[Any], router: Router, fields: TaskFields) -> Any:
+def _gate(store: Store, view: View[Any], router: Router, fields: TaskFields) -> steering.GateTerms | None:
     return steering.gate_terms(
         store, np.frombuffer(fields["blob"], np.int8, DIMENSIONS), router.agents, view.at
     )

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..vectors import DIMENSIONS, Int8, stack
 
-Doubles = NDArray[np.float64]
+Doubles = NDArray[np.floating]
 Columns = NDArray[np.intp]
 
 HASHES = 2**15  # The sixteenth bit is a sign, so that words which collide tend to cancel.

@@ -22,7 +22,7 @@ STEEPNESS = 2.2
 class Trained(NamedTuple):
     """`weights` has a row for each dimension and word, and a column for each agent and for idle talk."""
 
-    vocabulary: NDArray[np.uint16]
+    vocabulary: NDArray[np.integer]
     centre: Doubles
     weights: Doubles
 
@@ -93,7 +93,7 @@ class Prior:
         return float(self.expect(task, slice(-1, None))[0, 0])
 
 
-def _columns(vocabulary: NDArray[np.uint16]) -> Columns:
+def _columns(vocabulary: NDArray[np.integer]) -> Columns:
     """Each known word has a column of its own. All other words share the last, whose weights are zero."""
     columns = np.full(HASHES, DIMENSIONS + len(vocabulary))
     columns[vocabulary] = DIMENSIONS + np.arange(len(vocabulary))

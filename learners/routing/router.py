@@ -1,4 +1,4 @@
-"""The router: score = prior + experience + recent signals + Q-table. All but the prior is linear in rewards."""
+"""The router: score = prior + experience + recent signals + Q-table."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
