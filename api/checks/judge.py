@@ -5,6 +5,7 @@ import shlex
 from dataclasses import dataclass
 from typing import Literal
 
+from ..cutting import cut
 from . import summaries
 from .runners import Runner, recognise
 from .shell import Pipeline
@@ -14,6 +15,7 @@ Outcome = Literal["success", "failure", "unknown"]
 Evidence = Literal["summary", "exit code", "error output", "clean output", "none"]
 
 MAX_CHECKS = 20
+MAX_COMMAND = 1000
 # From here up, the shell says that a command timed out, could not start or was killed.
 _FIRST_SHELL_STATUS = 124
 
@@ -66,7 +68,7 @@ def judge(
         # In `a && b`, silence proves nothing unless the script succeeded and so reached `b`.
         if evidence == "clean output" and (output is None or code):
             outcome, evidence = "unknown", "none"
-        command = shlex.join(pipeline.commands[0].words)
+        command = cut(shlex.join(pipeline.commands[0].words), MAX_COMMAND)
         if (folder := folder_of(script, index, cwd)).startswith(f"{root}/"):
             command = f"cd {shlex.quote(folder.removeprefix(f'{root}/'))} && {command}"
         checks.append(

@@ -5,6 +5,7 @@ Every pattern is matched at the start of a line that is stripped, cut short and 
 
 import re
 
+from ..cutting import cut
 from .runners import Kind
 
 MAX_LINE = 300
@@ -104,7 +105,7 @@ def clean_lines(output: str) -> list[str]:
     if len(output) > HEAD_CHARACTERS + TAIL_CHARACTERS:
         output = f"{output[:HEAD_CHARACTERS]}\n{output[-TAIL_CHARACTERS:]}"
     lines = _ESCAPE.sub("", output).strip().splitlines()
-    return [_TASK_LABEL.sub("", line.strip()[:MAX_LINE]).strip() for line in lines]
+    return [_TASK_LABEL.sub("", cut(line.strip(), MAX_LINE)).strip() for line in lines]
 
 
 def last_match(pattern: re.Pattern[str], lines: list[str]) -> int:

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from ...ledger.errors import Unavailable
+from ..cutting import cut
 from .subjects import Commit
 
 MAX_SUBJECT, MAX_BODY = 300, 2_000
@@ -45,7 +46,7 @@ def read_commits(repository: Path, limit: int | None = None) -> list[Commit]:
     )
     fields = iter(git(repository, *_LOG, "--format=%H%x00%ct%x00%an%x00%s%x00%b", *order).split("\0"))
     return [
-        Commit(name, _time(seconds), author[:MAX_SUBJECT], subject[:MAX_SUBJECT], body[:MAX_BODY])
+        Commit(name, _time(seconds), author[:MAX_SUBJECT], cut(subject, MAX_SUBJECT), body[:MAX_BODY])
         for name, seconds, author, subject, body in zip(*[fields] * 5, strict=False)
     ]
 

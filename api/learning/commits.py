@@ -67,15 +67,9 @@ def record_commits(store: Store, commits: Sequence[Commit], changes: Mapping[str
 
 @use_case
 def record_reverts(store: Store, reverts: Mapping[str, Commit]) -> int:
-    """Turn each reverted commit's verdict into a failure, once, unless the commit was taken out of the ledger."""
+    """Turn each reverted commit's verdict into a failure, and return how many were new."""
     by_id = {derive_id(SOURCE, name): revert for name, revert in reverts.items()}
-    positions, done = store.log.find(by_id), store.log.find(derive_id(id, "reverted") for id in by_id)
-    gone = links.withdrawn(store.log, positions.values(), store.position())
-    due = [
-        id
-        for id in by_id
-        if id in positions and positions[id] not in gone and derive_id(id, "reverted") not in done
-    ]
+    due = still_due(store, list(by_id), "reverted")
     with store.acting(source=SOURCE):
         for id in due:
             note, when = f"reverted by {by_id[id].hash[:12]}", time_ms(by_id[id])
@@ -83,3 +77,14 @@ def record_reverts(store: Store, reverts: Mapping[str, Commit]) -> int:
                 store, id, "failure", note=note, revise=True, id=derive_id(id, "reverted"), time_ms=when
             )
     return len(due)
+
+
+def still_due(store: Store, ids: Sequence[str], sequel: str) -> list[str]:
+    """Those of the events that still count, and have no event `derive_id(id, sequel)` yet."""
+    positions, done = store.log.find(ids), store.log.find(derive_id(id, sequel) for id in ids)
+    gone = links.withdrawn(store.log, positions.values(), store.position())
+    return [
+        id
+        for id in ids
+        if id in positions and positions[id] not in gone and derive_id(id, sequel) not in done
+    ]

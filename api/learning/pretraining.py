@@ -105,7 +105,7 @@ def _commits(store: Store, limit: int | None, done: Pretrained, stages: Stages) 
     done.file_types = dict(
         Counter(PurePosixPath(file).suffix or "none" for file in sorted(files)).most_common(10)
     )
-    teach_router(store, [commit for commit in commits if commit.hash not in reverts])
+    teach_router(store, commits, reverts)
 
 
 def _issues(store: Store, done: Pretrained, stages: Stages) -> None:

@@ -15,7 +15,6 @@ from ..transcripts.records import Turn, Verdict
 from ..transcripts.verdicts import edited
 
 SOURCE = "transcript"
-COMMAND_CHARACTERS = 1000
 
 
 def record_turn(store: Store, turn: Turn) -> int | None:
@@ -31,7 +30,7 @@ def record_turn(store: Store, turn: Turn) -> int | None:
         replace(
             _judged(base, each.verdict, each.files),
             id=derive_id(SOURCE, each.id),
-            error=each.error or f"{each.verdict.command[:COMMAND_CHARACTERS]} failed",
+            error=each.error or f"{each.verdict.command} failed",
         )
         for each in turn.episodes
     ]
@@ -61,7 +60,7 @@ def _judged(base: Episode, verdict: Verdict, files: Sequence[str]) -> Episode:
         quality=verdict.quality,
         weight=verdict.quality or 1.0,
         files=[file for file in files if role(file) != "generated"][:MOST_FILES],
-        commands=[verdict.command[:COMMAND_CHARACTERS]] if verdict.command else [],
+        commands=[verdict.command] if verdict.command else [],
         note="no readable check after the last edit"
         if verdict.outcome == "unknown"
         else f"by the check's {verdict.evidence}",

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .activity import Activity, Delegation, prompt_of, said_in
 from .lines import Json, Tail, text, time_of
-from .prompts import MAX_TASK_CHARACTERS, is_bare, tagged, typed
+from .prompts import is_bare, tagged, typed
 from .records import Edit, Run, Step, Turn
 from .verdicts import edited, episodes, verdict
 
@@ -65,7 +65,7 @@ class Conversation:
         elif said.startswith("<command-") and not self._activity.steps:
             self._command = f"{tagged(said, 'command-name')} {tagged(said, 'command-args')}".strip()
         elif self._command and line.get("type") == "assistant":  # A slash command has set the agent to work.
-            prompt, self._command = self._command[:MAX_TASK_CHARACTERS], ""
+            prompt, self._command = typed(self._command), ""
         if prompt and not (self._opening.task and is_bare(prompt)):
             self._opening = _Opening(prompt, earlier=self._opening.earlier)
         if not self._opening.key and (prompt or notified or line.get("type") == "assistant"):

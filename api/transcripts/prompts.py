@@ -2,6 +2,8 @@
 
 import re
 
+from ..cutting import cut
+
 MAX_TASK_CHARACTERS = 2_000
 
 # An unclosed block runs to the end, which also keeps the search linear.
@@ -23,7 +25,7 @@ _BARE = re.compile(
 def typed(said: str) -> str:
     """What the person typed, cut to a task's length; "" if the host wrote all of it."""
     said = _INJECTED.sub("", said).strip()
-    return "" if _NOT_A_PROMPT.match(said) else said[:MAX_TASK_CHARACTERS].strip()
+    return "" if _NOT_A_PROMPT.match(said) else cut(said, MAX_TASK_CHARACTERS).strip()
 
 
 def is_bare(prompt: str) -> bool:

@@ -24,12 +24,13 @@ LATEST_WITH_WORD = 24
 MOST_WORDS = 24
 CANDIDATES = 40  # From each of the first two signals.
 
-VOTE_WEIGHT, WORD_WEIGHT, NAME_WEIGHT, FOLDER_WEIGHT, SIDE_WEIGHT = 0.8, 0.65, 1.0, 0.55, -4.0
+VOTE_WEIGHT, WORD_WEIGHT, NAME_WEIGHT, FOLDER_WEIGHT = 0.8, 0.65, 1.0, 0.55
 VOTE_FLOOR, WORD_FLOOR = 0.003, 0.02
 SHARPNESS = 4  # How much more a near task's vote counts than a far one's.
 UNSEEN_TASKS = 3  # Keeps a word that was seen once from naming its files with certainty.
 SIDE_TASK_SHARE = 0.85
 
+_UNASKED: dict[Role, float] = {"config": -2, "test": -4, "docs": -4, "example": -4, "generated": -4}
 _ASKS_FOR: dict[Role, set[str]] = {
     "test": set(terms("test spec fixture flaky")),
     "docs": set(terms("doc docs documentation document readme guide")),
@@ -66,7 +67,7 @@ class Ranking:
         best = max((score for _, score in neighbours), default=0) or 1
         near = [(change, exp(SHARPNESS * (score / best - 1))) for change, score in neighbours]
         self._words = set(terms(task))
-        self._wanted = _wanted_roles(self._words, near)
+        self._penalties = _UNASKED | dict.fromkeys(_wanted_roles(self._words, near), 0.0)
         worded = [each for latest in by_word for each in self._votes([(c, 1) for c in latest], UNSEEN_TASKS)]
         self._signals = (
             _Signal(self._votes(near, 0), VOTE_WEIGHT, VOTE_FLOOR),
@@ -82,11 +83,7 @@ class Ranking:
         """The part of a score that follows from the path alone."""
         own, folders = path_terms(file)
         name = NAME_WEIGHT * len(self._words & own) / (len(own) or 1)
-        return (
-            name
-            + FOLDER_WEIGHT * min(len(self._words & folders), 3)
-            + SIDE_WEIGHT * (role(file) not in self._wanted)
-        )
+        return name + FOLDER_WEIGHT * min(len(self._words & folders), 3) + self._penalties[role(file)]
 
     def shares(self, file: str) -> dict[int, float]:
         """The rest of a score, divided among earlier tasks in proportion to their votes."""
@@ -99,12 +96,13 @@ class Ranking:
 
     def _votes(self, voters: Voters, unseen: float) -> Voters:
         """Each voter's share of all votes. One that changed many files says less about each."""
-        aside = exp(SIDE_WEIGHT)
-        voters = [
-            (c, vote * aside if self._wanted.isdisjoint(map(role, c.files)) else vote) for c, vote in voters
-        ]
+        voters = [(change, vote * self._bearing(change)) for change, vote in voters]
         total = sum(vote for _, vote in voters) + unseen
         return [(change, vote / total / len(change.files) ** (1 / 3)) for change, vote in voters]
+
+    def _bearing(self, change: Change) -> float:
+        """A task that changed only files of an unwanted kind has as little say as they have."""
+        return exp(max(map(self._penalties.__getitem__, map(role, change.files))))
 
 
 class _Signal:

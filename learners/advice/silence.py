@@ -4,9 +4,11 @@ from collections.abc import Callable, Mapping
 from math import exp
 from typing import NamedTuple
 
+from .paths import role
+
 FILES = 3
 CHECKED = 12  # How many of the best files are looked for. Those that are gone give up their probability.
-LEAST_CONFIDENCE = 0.58
+LEAST_CONFIDENCE = 0.56
 LEAST_RELEVANCE = 0.45
 
 
@@ -28,5 +30,8 @@ def pick(scores: Mapping[str, float], relevance: float, exists: Callable[[str], 
         if len(odds) >= CHECKED or exists(file):
             odds[file] = exp(score)
     files = list(odds)[:FILES]
+    if len(files) == FILES and "source" not in map(role, files):
+        # Manifests, or pages, change together, so a third adds little. Code that goes with them is news.
+        files[-1] = next((file for file in odds if role(file) == "source" and exists(file)), files[-1])
     confidence = sum(odds[file] for file in files) / (sum(odds.values()) or 1)
     return Pick(files, confidence, confidence >= LEAST_CONFIDENCE and relevance >= LEAST_RELEVANCE)

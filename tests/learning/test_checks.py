@@ -1,7 +1,6 @@
 import random
 
 import pytest
-
 from ruflo.api.checks.judge import judge
 from ruflo.api.checks.runners import recognise
 from ruflo.api.checks.shell import pipelines

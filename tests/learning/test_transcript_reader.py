@@ -2,10 +2,9 @@ import json
 import random
 
 import pytest
-from transcript_writer import FAILED, PASSED, Transcript
-
 from ruflo.api.transcripts.conversation import Conversation
 from ruflo.api.transcripts.verdicts import edited
+from transcript_writer import FAILED, PASSED, Transcript
 
 
 @pytest.fixture

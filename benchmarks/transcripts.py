@@ -1,0 +1,80 @@
+"""The transcript reader on real conversations: `python -m benchmarks.transcripts DATA`.
+
+data/check-labels.json has the outcome of each check by its tool call's id. It is model-labelled, from reading
+each command and its output before the reader was written.
+"""
+
+import json
+import random
+import shutil
+import sys
+import tarfile
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+
+from ruflo.api import Ruflo
+from ruflo.api.transcripts.conversation import Conversation
+from ruflo.api.transcripts.records import Edit, Run
+
+LABELS = json.loads((Path(__file__).parent / "data" / "check-labels.json").read_text())
+
+
+def overall(outcomes):
+    return next((outcome for outcome in ("failure", "success") if outcome in outcomes), "unknown")
+
+
+def compare_with_labels(paths):
+    turns = [
+        turn for path in paths for turn in Conversation(path, [str(path.parent)]).read(True) if not turn.agent
+    ]
+    found = defaultdict(set)
+    for step in (step for turn in turns for step in turn.steps if isinstance(step, Run)):
+        found[step.call].add(step.check.outcome)
+    pairs = [(LABELS.get(call, "unknown"), overall(found[call])) for call in {*LABELS, *found}]
+    agreed, failures = sum(a == b for a, b in pairs), [read for label, read in pairs if label == "failure"]
+    print(f"Agreement with the labels: {agreed} of {len(pairs)} checks ({agreed / len(pairs):.1%})")
+    print(f"Failures read as a pass: {failures.count('success')} of {len(failures)}")
+
+    editing = [turn for turn in turns if any(isinstance(step, Edit) for step in turn.steps)]
+    readable = [turn for turn in editing if overall(labels_after_last_edit(turn)) != "unknown"]
+    for title, chosen in (
+        ("Editing turns", editing),
+        ("Those with a labelled check after the last edit", readable),
+    ):
+        print(
+            f"{title}: {len(chosen)}, of which {sum(t.verdict.outcome != 'unknown' for t in chosen)} get a verdict"
+        )
+    print(f"Fail, edit, pass episodes: {sum(len(turn.episodes) for turn in turns)}")
+
+
+def labels_after_last_edit(turn):
+    last = max(index for index, step in enumerate(turn.steps) if isinstance(step, Edit))
+    return {LABELS.get(step.call) for step in turn.steps[last + 1 :]}
+
+
+def events_from(paths, pieces):
+    """Feed each transcript in that many pieces, cut at random bytes."""
+    chance = random.Random(pieces)
+    with tempfile.TemporaryDirectory() as folder, Ruflo.open(folder) as ruflo:
+        for path in paths:
+            shutil.copytree(path.with_suffix(""), Path(folder, path.stem))
+            data, copy = path.read_bytes(), Path(folder, path.name)
+            for end in [*sorted(chance.sample(range(len(data)), pieces - 1)), len(data)]:
+                copy.write_bytes(data[:end])
+                ruflo.learn_transcript(copy, finished=end == len(data))
+        return [(event.id, event.time, event.data) for event in ruflo.events(10_000)]
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        with tarfile.open(Path(sys.argv[1], "transcripts.tar.gz")) as archive:
+            archive.extractall(folder, filter="data")
+        paths = sorted(Path(folder).glob("*/*.jsonl"))
+        started = time.process_time()
+        compare_with_labels(paths)
+        megabytes = sum(path.stat().st_size for path in paths) / 1e6
+        print(f"Read at {megabytes / (time.process_time() - started):.0f} MB a second of CPU")
+        whole = events_from(paths, 1)
+        print(f"In 40 pieces each, the same {len(whole)} events as whole: {events_from(paths, 40) == whole}")
