@@ -25,7 +25,7 @@ class Settings(Frozen):
 
     model_config = ConfigDict(strict=True)
 
-    epochs: Annotated[int, Field(ge=1, le=1000)] = 20
+    epochs: Annotated[int, Field(ge=1, le=1000)] = 30
     learning_rate: Annotated[float, Field(gt=0, le=1)] | None = None
     batch_size: Annotated[int, Field(ge=1, le=4096)] = 32
     val_split: Annotated[float, Field(gt=0, le=0.5)] = 0.2

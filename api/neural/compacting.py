@@ -17,7 +17,7 @@ from ..store import Store
 from ..use_case import use_case
 
 METHODS = {"quantize": (), "distill": ("merge",), "prune": ("prune",)}
-"""The upkeep jobs behind each. Vectors are quantized as they are stored, which leaves that one nothing to do."""
+"""The upkeep jobs behind each. Vectors are quantized as they are stored, so `quantize` has none."""
 
 _BYTES = func.length(cast(patterns.c.text, LargeBinary)) + func.length(patterns.c.vector)
 _SIZE = select(func.count(), func.coalesce(func.sum(_BYTES), 0)).where(live(patterns), ~retired)

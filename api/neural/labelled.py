@@ -59,7 +59,7 @@ def _text_and_label(row: Any) -> tuple[str, str | None]:
     label = fields.get("label")
     if isinstance(label, int | float):
         label = json.dumps(label)
-    unlabelled = label is None or (isinstance(label, str) and not label.strip())
-    return inputs.check_text(fields["text"], "text").strip(), None if unlabelled else inputs.check_name(
-        label, "label"
-    )
+    if isinstance(label, str):
+        label = " ".join(label.split()) or None
+    text = inputs.check_text(fields["text"], "text").strip()
+    return text, None if label is None else inputs.check_name(label, "label")

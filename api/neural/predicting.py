@@ -6,6 +6,7 @@ from ...learners.neural.attention import TILE_ROWS, attend
 from ...learners.search.silence import DEFAULT_THRESHOLD
 from ...projections import patterns
 from .. import inputs
+from ..memory.keys import canonical
 from ..memory.lessons import search_patterns
 from ..memory.ranking import MOST_RESULTS
 from ..results import Result
@@ -47,7 +48,7 @@ class Attention(Result):
 def predict(
     store: Store, text: str, limit: int = 5, *, namespace: str | None = None, at: At = None
 ) -> Predicted:
-    """The labels of the nearest labelled patterns, by their share of a vote in which "none of these" takes part."""
+    """The nearest labelled patterns' labels, by their share of a vote that includes "none of these"."""
     voters = max(VOTERS, inputs.check_count(limit, "limit", MOST_RESULTS))
     hits = search_patterns(
         store, text, voters, threshold=0, namespace=namespace, origin="labelled", distinct=False, at=at
@@ -59,7 +60,7 @@ def predict(
         nearest = Prediction(
             label=label, confidence=0, pattern=hit.id, text=hit.text, similarity=hit.similarity
         )
-        found.setdefault(label, nearest).confidence += vote / total
+        found.setdefault(canonical(label), nearest).confidence += vote / total
     return Predicted(predictions=sorted(found.values(), key=lambda each: -each.confidence)[:limit])
 
 

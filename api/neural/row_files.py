@@ -71,12 +71,15 @@ def _csv_rows(text: str) -> Iterator[Placed]:
     try:
         for cells in reader:
             place = f"line {skipped + reader.line_num}"
-            if any(cell.strip() for cell in cells[len(header) :]):
+            if not "".join(cells).strip() or list(map(column_name, cells)) == header:
+                continue
+            if "".join(cells[len(header) :]).strip():
                 raise Refused(
                     f"{place} has more cells than the header; quote a text that holds {delimiter!r}"
                 )
-            if any(cell.strip() for cell in cells) and list(map(column_name, cells)) != header:
-                yield place, dict(zip(header, cells, strict=False))
+            if any(header[len(cells) :]):
+                raise Refused(f"{place} has fewer cells than the header")
+            yield place, dict(zip(header, cells, strict=False))
     except csv.Error as error:
         raise Refused(f"line {skipped + reader.line_num} is not CSV: {error}") from error
 

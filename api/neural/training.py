@@ -130,7 +130,7 @@ def _standing(store: Store, network: Network) -> _Standing:
 
 @use_case
 def _record(store: Store, trained: NetworkTrained, since: _Standing, source: str | None) -> list[Entry[Any]]:
-    """Append the training and any promotion, unless the trial was against a network that is no longer in use."""
+    """Append the training and any promotion, unless another training or an undo came in between."""
     drafts = [Draft(trained, new_id(), source=source)]
     if trained.trial.passed:
         shared = {name: getattr(trained, name) for name in ("network", "experts", "trial")}

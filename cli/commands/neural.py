@@ -41,7 +41,7 @@ def _npm_options(command: Command) -> Command:
     "-p", "--pattern", "kind", default="coordination", metavar="TYPE", help="The type of those rows."
 )
 @model_option
-@click.option("-e", "--epochs", type=int, help="Passes over the examples (20).")
+@click.option("-e", "--epochs", type=int, help="Passes over the examples (30).")
 @click.option("-l", "--learning-rate", type=float, help="The step size (0.001; 0.002 for the gate).")
 @click.option("-b", "--batch-size", type=int, help="Examples in a step (32).")
 @click.option("--val-split", type=float, help="The share of latest examples that is held back (0.2).")

@@ -1,8 +1,8 @@
 """A mixture-of-experts gate: one hidden layer, then a softmax over the agents (Jacobs et al., 1991).
 
 It learns by REINFORCE (Williams, 1992) from choices that another policy made. So each reward is weighted by the
-gate's probability over the logged one, and that ratio is capped. For a success it is also at least 1, or else an
-agent that the gate has ruled out could never come back.
+gate's probability over the logged one, and that ratio is capped. For a success it is also at least 1, or else
+an agent that the gate has ruled out could never come back.
 """
 
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Instant adaptation: a verdict on a result counts at once, for its query and for queries like it."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from ..vectors import DIMENSIONS, Int8
@@ -30,7 +28,7 @@ class Verdicts:
         self._count += 1
 
     def lifts(self, query: Int8) -> dict[str, float]:
-        """From -1 to 1 for each result, by the verdict on the nearest query, or the latest of equally near ones.
+        """From -1 to 1 for each result, by the verdict on the nearest query, the latest among equals.
 
         >>> verdicts, query = Verdicts(), np.ones(DIMENSIONS, np.int8)
         >>> verdicts.add(query, "a", True), verdicts.add(query, "b", True), verdicts.add(query, "a", False)
@@ -41,6 +39,8 @@ class Verdicts:
         wide, held = query.astype(np.float32), len(self._verdicts)
         cosines = self._queries[:held] @ wide / (self._lengths[:held] * max(float(wide @ wide), 1) ** 0.5)
         near = np.flatnonzero(cosines > UNRELATED)
-        sizes: Sequence[float] = ((cosines[near] - UNRELATED) / (1 - UNRELATED)).clip(max=1).tolist()
+        sizes = (
+            ((cosines[near] - UNRELATED) / (1 - UNRELATED)).round(9).tolist()
+        )  # The same query gives just 1.
         ordered = sorted(zip(sizes, (self._verdicts[slot] for slot in near.tolist()), strict=True))
         return {result: size if helped else -size for size, (_, result, helped) in ordered}

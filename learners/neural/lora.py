@@ -41,7 +41,7 @@ def adapt_stored(weights: Floats, query: Int8) -> Int8:
 
 @dataclass(frozen=True)
 class Pairs:
-    """Unit vectors of queries and documents. `helped` and `words` have a row a query and a column a document."""
+    """Unit vectors of queries and documents. `helped` and `words` are queries by documents."""
 
     queries: Floats
     documents: Floats

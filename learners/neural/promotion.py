@@ -1,4 +1,4 @@
-"""Whether a candidate beat the incumbent on the same unseen examples, by more than luck and many tries allow."""
+"""Whether a candidate beat the incumbent on unseen examples, by more than luck and many tries allow."""
 
 from collections.abc import Mapping, Sequence
 from statistics import NormalDist
