@@ -1,9 +1,46 @@
-"""The `ruflo` executable."""
+"""The `ruflo` executable. Until it knows that it must do the work itself, it imports next to nothing."""
 
+import os
 import sys
+
+from .resident import client
 
 
 def main() -> None:
+    arguments = sys.argv[1:]
+    command, project = _skim(arguments)
+    if command == "hook":
+        from .resident.hook import relay
+
+        relay(project)
+        os._exit(0)  # Work that was given up on must not keep the host waiting.
+    resident = client.find(project) if command in client.QUICK and _portable(arguments) else None
+    if resident and (code := resident.run(arguments)) is not None:
+        os._exit(code)  # Nothing is buffered, and tearing the interpreter down costs a millisecond or two.
     from .app import run
 
-    sys.exit(run(sys.argv[1:]))
+    code = run(arguments)
+    if resident and code == 0:
+        resident.start()  # Only now, so that it takes no time from this command.
+    sys.exit(code)
+
+
+def _skim(arguments: list[str]) -> tuple[str | None, str | None]:
+    """The command's name and `--project`, well enough to find the resident. Click has the last word."""
+    command = project = None
+    words = iter(arguments)
+    for word in words:
+        if word in ("-h", "--help"):
+            return None, None
+        if word == "--project":
+            project = next(words, None)
+        elif word.startswith("--project="):
+            project = word.partition("=")[2]
+        elif command is None:
+            command = word
+    return command, project
+
+
+def _portable(arguments: list[str]) -> bool:
+    """A path such as /dev/stdin, or that of `<(...)`, means something else in another process."""
+    return not any("/dev/" in word or "/proc/" in word for word in arguments)

@@ -10,8 +10,8 @@ from ...ledger.folder import prepare
 from ...ledger.location import locate
 from ..advice.advising import advise
 from ..audit.undoing import undo
+from ..cutting import cut
 from ..store import Store
-from ..transcripts.learning import learn_transcript
 from .notes import Notes, reason_for
 
 LOCK_WAIT_S = 0.25
@@ -79,7 +79,7 @@ class _Hook:
             self._deliver("")
 
     def _advise(self) -> None:
-        prompt = self._event.get("prompt", "")[:MAX_PROMPT_CHARACTERS].encode(errors="replace").decode()
+        prompt = cut(self._event.get("prompt", ""), MAX_PROMPT_CHARACTERS).encode(errors="replace").decode()
         if not prompt.strip():
             return
         session = self._event.get("session_id") or None
@@ -89,7 +89,7 @@ class _Hook:
             try:
                 self._deliver(json.dumps(context) + "\n" if advice.text else "")
             except OSError as error:
-                if advice.text:
+                if advice.position:
                     # The turn that follows must not score advice that the agent never saw.
                     undo(store, advice.position)
                     raise Unavailable(
@@ -97,6 +97,8 @@ class _Hook:
                     ) from error
 
     def _learn(self, transcript: Path, finished: bool) -> None:
+        from ..learning.conversations import learn_transcript  # A cold prompt should not wait for it.
+
         with self._store() as store:
             learn_transcript(store, transcript, finished=finished)
         self._notes.read(transcript)

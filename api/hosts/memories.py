@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from ..cutting import cut
 from ..history.git import worktrees
 from ..transcripts.locate import MAX_NAME, folder_name, projects_folder
 
@@ -36,7 +37,7 @@ def note_files(folder: Path) -> list[Path]:
 def read_note(path: Path) -> tuple[list[tuple[str, str]], list[str]]:
     """A note's parts as (heading, text), and its tags. A short note is one part, with no heading."""
     with path.open(encoding="utf-8-sig") as file:
-        body = file.read(MAX_CHARACTERS)
+        body = cut(file.read(2 * MAX_CHARACTERS), MAX_CHARACTERS)
     if "\0" in body:
         raise UnicodeError
     fields = {}

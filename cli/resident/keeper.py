@@ -1,0 +1,86 @@
+"""The resident's store, kept open from one request to the next."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import click
+
+from ...api import Refused, RufloError
+from ...api.hosts.hooks import LOCK_WAIT_S
+from ...api.memory.schedule import upkeep_scheduled
+from ...api.store import Store
+from ...ledger.location import LEDGER_FILE, locate
+from ..frame import Shell
+from .caller import HandBack
+
+# The subcommands and flags of quick commands that can take seconds, or never end.
+LENGTHY = {
+    "pretrain",
+    "train",
+    "optimize",
+    "compress",
+    "transfer",
+    "import",
+    "export",
+    "reset",
+}
+LENGTHY_FLAGS = ("follow", "train", "html")
+
+
+class Keeper(Shell):
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+        self._open = ExitStack()
+        self._store: Store | None = None
+        self._identity: object = None
+        self.wrote = False
+        """Whether the last request committed anything."""
+
+    @contextmanager
+    def lend(self, project: str | None) -> Iterator[Store]:
+        """The store, as if it had just been opened for `project`, which may be any of its worktrees."""
+        root, folder = locate(project)
+        if folder != self._folder:
+            raise HandBack
+        if self._store is None or self._identify() != self._identity:
+            self.close()
+            store = self._open.enter_context(Store.open(project, source="cli", timeout_s=LOCK_WAIT_S))
+            self._open.enter_context(upkeep_scheduled(store))
+            self._store, self._identity = store, self._identify()
+        store = self._store
+        with store.mutex:
+            store.project, store.redacted, commits = Path(root), [], store.commits
+            try:
+                yield store
+            except (Refused, click.ClickException, HandBack):
+                raise
+            except BaseException:
+                self._identity = None  # Whatever went wrong, the next request starts afresh.
+                raise
+            finally:
+                self.wrote |= store.commits != commits
+
+    @contextmanager
+    def store(self, project: str | None) -> Iterator[Store]:
+        context = click.get_current_context()
+        if LENGTHY & set(context.command_path.split()) or any(map(context.params.get, LENGTHY_FLAGS)):
+            raise HandBack
+        try:
+            with self.lend(project) as store:
+                yield store
+        except RufloError as error:
+            if self.wrote or isinstance(error, Refused):
+                raise
+            # The caller can wait for a lock as long as it likes, and may have rights that we lack.
+            raise HandBack from error
+
+    def close(self) -> None:
+        self._store = None
+        self._open.close()
+
+    def _identify(self) -> list[tuple[int, int]]:
+        """This changes if the store is replaced or made read-only, which open files would not show."""
+        paths = filter(os.path.exists, (self._folder, os.path.join(self._folder, LEDGER_FILE)))
+        return [(status.st_ino, status.st_mode) for status in map(os.stat, paths)]

@@ -1,0 +1,96 @@
+"""The resident's loop: one request at a time, in the order that they came, until it is no longer wanted."""
+
+import os
+import select
+import signal
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from . import client, wire
+from .caller import HandBack
+from .lifetime import Lifetime
+
+if TYPE_CHECKING:
+    from .work import Work
+
+TICK_S = 1.0
+SILENT_CLIENT_S = 1.0
+
+
+class Server:
+    def __init__(self, listener: socket.socket, folder: str, first: dict[str, Any]) -> None:
+        self._listener = listener
+        self._folder = folder
+        self._address: str = listener.getsockname()
+        self._life = Lifetime(folder, self._address)
+        self._chores: Iterator[None] = self._warm(first)
+        self._eager = False
+
+    @cached_property
+    def _work(self) -> "Work":
+        # Not before it is needed: a store that is gone within a second never costs a model.
+        from .work import Work
+
+        return Work(self._folder)
+
+    def serve(self) -> None:
+        try:
+            while self._turn():
+                pass
+        finally:
+            if self._life.listening():
+                client.forget(self._address)
+            self._listener.close()
+            if "_work" in vars(self):
+                self._work.keeper.close()
+
+    def _turn(self) -> bool:
+        """Serve a request, or else do a chore. Returns whether to stay."""
+        if select.select([self._listener], [], [], 0 if self._eager else TICK_S)[0]:
+            if self._life.outdated():
+                return False
+            with closing(self._listener.accept()[0]) as connection, suppress(OSError, HandBack):
+                self._answer(connection)
+            return True
+        if self._life.over():
+            return False
+        self._eager = next(self._chores, "done") != "done"
+        return True
+
+    def _answer(self, connection: socket.socket) -> None:
+        connection.settimeout(SILENT_CLIENT_S)
+        with suppress(OSError):  # A hook that has stopped waiting has still left its event.
+            wire.send(connection, wire.READY)
+        request = wire.receive(connection)
+        self._life.used()
+        if "event" in request:
+            self._work.hook(request, lambda reply: wire.send(connection, reply))
+            self._chores, self._eager = self._warm(request), True
+        else:
+            wire.send(connection, self._work.command(request))
+
+    def _warm(self, request: dict[str, Any]) -> Iterator[None]:
+        with suppress(OSError, HandBack):
+            yield from self._work.warm(request)
+        with open(client.pid_file(self._address), "w") as file:
+            print(os.getpid(), file=file)
+
+
+def main(project: str, folder: str) -> None:
+    """The client passes the listening socket as stdin."""
+    # A pipe of the caller's that stayed open here would keep its reader waiting.
+    os.closerange(3, min(os.sysconf("SC_OPEN_MAX"), 2**16))
+    listener = socket.socket(fileno=os.dup(0))
+    os.dup2(1, 0)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    first = {"project": project, **client.surroundings()}
+    os.chdir("/")
+    Server(listener, folder, first).serve()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,152 @@
+import io
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+from ruflo.api.hosts import hooks
+from ruflo.api.transcripts.locate import folder_name
+from support import files_holding, git, ruflo
+from transcript_writer import Transcript
+
+TASK = "Fix the login token that expires an hour early"
+SIMILAR = "login tokens are expiring too early again, please fix"
+
+
+@pytest.fixture
+def mended(project, home):
+    """A conversation in which a check failed, auth.py was edited, and the check passed."""
+    (project / "auth.py").touch()
+    path = home / ".claude" / "projects" / folder_name(project) / "first.jsonl"
+    return Transcript(path, project).mend(TASK, "auth.py")
+
+
+def event(name, transcript=None, **fields):
+    where = {"session_id": transcript.session, "transcript_path": str(transcript.path)} if transcript else {}
+    return {"hook_event_name": name, "session_id": "second", **where, **fields}
+
+
+@pytest.fixture
+def hook(cli, monkeypatch):
+    def run(payload):
+        data = payload if isinstance(payload, bytes) else json.dumps(payload).encode()
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        ran = cli("hook")
+        assert (ran.code, ran.err) == (0, "")
+        return ran.out
+
+    return run
+
+
+def probe(r):
+    return next(probe for probe in r.doctor().probes if probe.name == "hooks")
+
+
+def test_after_init_one_checked_episode_comes_back_as_advice(project, residents, cli, mended):
+    git(project, "init", "-q")
+    cli("init")
+    wired = json.loads((project / ".claude/settings.local.json").read_text())["hooks"]
+
+    def fire(payload):
+        command = wired[payload["hook_event_name"]][0]["hooks"][0]["command"]
+        environment = {**os.environ, "CLAUDE_PROJECT_DIR": str(project)}
+        data = json.dumps(payload).encode()
+        done = subprocess.run(command, shell=True, cwd="/", env=environment, input=data, capture_output=True)
+        assert (done.returncode, done.stderr) == (0, b"")
+        residents.settle()
+        return done.stdout
+
+    assert fire(event("SessionStart", mended, source="startup")) == b""
+    residents.pid()
+    assert fire(event("Stop", mended)) == b""
+    # On a busy machine a prompt may go without its advice, as it should.
+    reply = json.loads(residents.until(lambda: fire(event("UserPromptSubmit", prompt=SIMILAR))))
+    assert reply["hookSpecificOutput"]["hookEventName"] == "UserPromptSubmit"
+    assert "auth.py" in reply["hookSpecificOutput"]["additionalContext"]
+    assert (
+        fire(event("UserPromptSubmit", prompt=SIMILAR))
+        == fire(event("UserPromptSubmit", prompt="thanks"))
+        == b""
+    )
+
+
+def test_a_stuck_resident_holds_up_no_prompt_and_loses_no_event(project, residents, r, mended):
+    ruflo(project, "hook", stdin=json.dumps(event("SessionStart")))
+    os.kill(pid := residents.pid(), signal.SIGSTOP)
+    try:
+        for payload in (event("SessionEnd", mended), event("UserPromptSubmit", prompt=SIMILAR)):
+            assert ruflo(project, "hook", stdin=json.dumps(payload)) == (0, "", "")
+    finally:
+        os.kill(pid, signal.SIGCONT)
+    residents.settle()
+    assert r.stats().trajectories
+    assert [advice.status for advice in r.events(type="advice") if advice.status != "undone"] == []
+    assert "too late" in probe(r).detail
+
+
+def test_with_the_lock_held_a_hook_gives_up_and_any_later_hook_catches_up(r, hook, mended):
+    with r.writing():
+        assert hook(event("Stop", mended)) == ""
+    assert not probe(r).ok and "ledger.lock" in probe(r).detail
+    assert r.stats().trajectories == 0
+    hook(event("SessionStart"))
+    assert probe(r).ok and r.stats().trajectories
+
+
+def test_a_corrupt_store_is_silent_and_its_transcript_is_read_once_it_is_restored(project, cli, hook, mended):
+    cli("stats")
+    ledger = project / ".ruflo" / "ledger.db"
+    sound = ledger.read_bytes()
+    ledger.write_bytes(b"not a database" * 500)
+    assert ruflo(project, "hook", stdin=json.dumps(event("Stop", mended))) == (0, "", "")
+    doctor = cli("doctor")
+    assert doctor.code == 1 and "damaged" in doctor.out + doctor.err
+    ledger.write_bytes(sound)
+    hook(event("SessionStart"))
+    assert "auth.py" in hook(event("UserPromptSubmit", prompt=SIMILAR))
+
+
+@pytest.mark.parametrize(
+    "data", [b"", b'{"prompt": "marmalade', b'["marmalade"]', b"\xff\xfe", b"[" * 10**5], ids=range(5)
+)
+def test_broken_input_is_a_fault_that_quotes_nothing(project, r, hook, data):
+    assert hook(data) == ""
+    assert not probe(r).ok and "JSON" in probe(r).detail
+    assert files_holding(project, "marmalade") == []
+
+
+def test_the_executable_exits_0_whatever_it_is_given(project):
+    assert ruflo(project, "hook", "--no-such-option", "--project", "missing", stdin="{") == (0, "", "")
+
+
+def test_a_fault_s_note_never_quotes_its_message(project, r, hook, monkeypatch):
+    monkeypatch.setattr(hooks, "advise", lambda _, prompt, **__: {}[prompt])
+    assert hook(event("UserPromptSubmit", prompt="marmalade")) == ""
+    assert "KeyError" in probe(r).detail and files_holding(project, "marmalade") == []
+
+
+def test_odd_prompts_and_unknown_events_are_no_faults(r, hook, mended):
+    hook(event("Stop", mended))
+    assert "auth.py" in hook(event("UserPromptSubmit", prompt=f"{SIMILAR} \ud83d" + " " * 2**21))
+    for payload in (
+        event("UserPromptSubmit", prompt=7),
+        event("Stop", transcript_path="gone"),
+        event("Later"),
+    ):
+        assert hook(payload) == ""
+    assert probe(r).detail == "no faults"
+
+
+def test_what_is_said_while_recording_is_off_is_never_read(project, r, cli, hook, mended):
+    cli("init", "--recording", "off")
+    assert hook(event("UserPromptSubmit", mended, prompt=TASK)) == hook(event("Stop", mended)) == ""
+    assert "recording is off" in probe(r).detail
+
+    cli("init", "--recording", "on")
+    hook(event("SessionEnd", mended))
+    r.pretrain()
+    assert r.stats().trajectories == 0 and files_holding(project, "expires an hour") == []
+    hook(event("Stop", Transcript(mended.path.with_name("next.jsonl"), project).mend(TASK, "auth.py")))
+    assert r.stats().trajectories
