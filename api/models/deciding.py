@@ -102,6 +102,7 @@ def route_model(
         bucket=BUCKETS[asked.bucket],
         scores=dict(zip(outlook.models, outlook.scores.tolist(), strict=True)),
         costs=dict(zip(outlook.models, outlook.costs.tolist(), strict=True)),
+        worth=dict(zip(outlook.models, worths.round(bandit.DECIMALS).tolist(), strict=False)),
         untrained=untrained,
         untrained_model=untrained_model,
         value=value,
@@ -120,7 +121,6 @@ def route_model(
         then=then,
         relative_cost=round(event.costs[model] / (outlook.dearest or 1), 6) if model else None,
         uncertainty=outlook.beliefs[chosen].deviation if model else None,
-        worth=dict(zip(outlook.models, worths.round(bandit.DECIMALS).tolist(), strict=False)),
     )
 
 

@@ -16,14 +16,13 @@ def explain(store: Store, entry: Entry[ModelDecided], today: int) -> Recomputed:
     task, then = task_of(fields_of(made)), now.as_of(min(made.seen, entry.position))
     window = projection.read_window(then)
     outlook = bandit.look(window, projection.roster(then).costs, task)
-    worths = dict(zip(outlook.models, bandit.worths(outlook, made.value, made.last).tolist(), strict=False))
     positions = window.columns().position
     terms = [
         Terms(model, belief.prior, positions[belief.attempts], belief.shares)
         for model, belief in zip(outlook.models, outlook.beliefs, strict=True)
         if model in made.scores
     ]
-    terms.sort(key=lambda each: (each.name != made.model, -worths[each.name]))
+    terms.sort(key=lambda each: (each.name != made.model, -made.worth[each.name]))
     current = bandit.look(now.state.window(now), projection.roster(now).costs, task)
     choice_today = [*current.models, "stop"][bandit.worths(current, made.value, made.last).argmax()]
     notes = [f"Already failed: {', '.join(made.failed)}."] if made.failed else []
@@ -31,7 +30,7 @@ def explain(store: Store, entry: Entry[ModelDecided], today: int) -> Recomputed:
         notes += [
             f"Scores are chances of success. A solved task was worth {made.value:.3g}.",
             f"Worth of trying each, less its cost{'' if made.last else ', with one more attempt to follow'}: "
-            + "; ".join(f"{t.name} {worths[t.name]:.3g} (cost {made.costs[t.name]:.3g})" for t in terms),
+            + "; ".join(f"{t.name} {made.worth[t.name]:.3g} (cost {made.costs[t.name]:.3g})" for t in terms),
         ]
     else:
         notes.append("No attempt was left.")

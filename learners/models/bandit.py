@@ -88,7 +88,11 @@ def probabilities(outlook: Outlook, value: float, last: bool) -> Doubles:
         return np.ones(1)
     means = outlook.scores.clip(1e-4, 1 - 1e-4)
     strengths = SHARPNESS * np.array([belief.strength for belief in outlook.beliefs]).round(DECIMALS)
-    samples = np.random.default_rng(0).beta(means * strengths, (1 - means) * strengths, (SAMPLES, len(means)))
+    samples = (
+        np.random.default_rng(0)
+        .beta(means * strengths, (1 - means) * strengths, (SAMPLES, len(means)))
+        .clip(max=0.9999)
+    )
     sampled = worths(outlook, value, last, samples)
     if worths(outlook, value, last)[:-1].max() > 0:
         sampled[:, -1] = -np.inf  # Stopping teaches nothing, so it is never a way to explore.

@@ -1,6 +1,5 @@
 """What each model is worth trying next: P(solved) x value - cost, with the attempt that could follow."""
 
-
 from . import setbacks
 from .window import Doubles
 

@@ -46,6 +46,8 @@ class ModelDecided(ModelTask):
     scores: dict[str, float]
     """The chance of success of each model that could be tried."""
     costs: dict[str, float]
+    worth: dict[str, float]
+    """P(solved) x value - cost of trying each, with the attempt that could follow."""
     untrained: dict[str, float]
     """The scores with no outcome known."""
     untrained_model: str | None

@@ -1,0 +1,106 @@
+"""Drawing an evaluation."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ...api.evaluation.comparing import ENOUGH, Comparison, Estimate
+from ...api.evaluation.curves import Curve
+from ...api.evaluation.evaluating import Evaluation
+
+if TYPE_CHECKING:
+    from ..screen import Cell, Screen
+
+HEIGHT = 7
+WIDTH = 40
+
+_AREAS = {
+    "routes": ("Routes: mean reward", "Give a route's id to `ruflo route feedback`."),
+    "models": (
+        "Models: share of a task's value, less costs",
+        "Use `ruflo hooks model-route` and `model-outcome`.",
+    ),
+    "advice": (
+        "Advice: hit rate",
+        "Advice is scored by the edits that follow it, once `ruflo init` has run.",
+    ),
+}
+_HELPED = {
+    "worse": ("Learning helped.", "bold green"),
+    "better": ("Learning did harm.", "bold red"),
+    "no clear difference": ("No clear difference from the untrained policy.", "bold"),
+    "too little data": ("Too little data to say whether learning helped.", "yellow"),
+}
+_STYLES = {"better": "bold green", "too little data": "yellow"}
+
+
+def draw(screen: "Screen", found: Evaluation) -> None:
+    screen.say((f"As of position {found.position:,}", "bold"))
+    others = {"routes": found.other_routers, "models": found.other_models}
+    for name, (title, hint) in _AREAS.items():
+        curve: Curve = getattr(found, name)
+        screen.heading(title)
+        if not curve.count:
+            screen.note(f"  No data. {hint}")
+            continue
+        _curve(screen, curve)
+        if curve.untrained:
+            screen.print()
+            _comparisons(screen, [curve.untrained, *others[name]])
+
+
+def _curve(screen: "Screen", curve: Curve) -> None:
+    from ..screen import counted
+
+    assert curve.overall
+    few = _HELPED["too little data"] if curve.count < ENOUGH else ""
+    summary = f"{curve.overall.learned:.2f} over {counted(curve.count, 'outcome')}. "
+    screen.say("  ", summary, _HELPED[curve.untrained.verdict] if curve.untrained else few)
+    if len(curve.points) > 1:
+        _chart(screen, curve)
+    untrained = curve.overall.untrained_brier
+    screen.say(
+        f"  Calibration: error {curve.calibration_error:.3f}; Brier score {curve.overall.brier:.3f}",
+        "" if untrained is None else f" (untrained {untrained:.3f})",
+        (f"  {_sparks([point.brier for point in curve.points])}" if len(curve.points) > 1 else "", "cyan"),
+    )
+
+
+def _chart(screen: "Screen", curve: Curve) -> None:
+    values = [v for point in curve.points for v in (point.learned, point.untrained) if v is not None]
+    top, step = max(values), max(max(values) - min(values), 0.06) / (HEIGHT - 1)
+    gap = " " * (WIDTH // len(curve.points) - 1)
+    for row in range(HEIGHT):
+        marks: list[Cell] = []
+        for point in curve.points:
+            learned, untrained = (
+                v is not None and round((top - v) / step) == row for v in (point.learned, point.untrained)
+            )
+            marks += [("●", "green") if learned else ("·" if untrained else " ", "dim"), gap]
+        screen.say((f"  {top - row * step:+.2f} ┤", "dim"), *marks)
+    legend = "  ● learned  · untrained" if curve.untrained else ""
+    screen.note(f"         #{curve.points[0].position} to #{curve.points[-1].position}{legend}")
+
+
+def _sparks(values: Sequence[float]) -> str:
+    return "".join("▁▂▃▄▅▆▇█"[round(7 * value / (max(values) or 1))] for value in values)
+
+
+def _comparisons(screen: "Screen", comparisons: Sequence[Comparison]) -> None:
+    screen.table(
+        ["~other policy", "doubly robust", "self-normalised", ">ESS", ">as run", "~verdict"],
+        [
+            (
+                each.policy,
+                _interval(each.doubly_robust),
+                _interval(each.self_normalised),
+                f"{each.effective_size:,.0f}",
+                f"{each.as_run.value:+.2f}" if each.as_run else "no data",
+                (each.verdict, _STYLES.get(each.verdict, "")),
+            )
+            for each in comparisons
+        ],
+    )
+
+
+def _interval(estimate: Estimate | None) -> str:
+    return f"{estimate.value:+.2f} [{estimate.low:+.2f},{estimate.high:+.2f}]" if estimate else "no data"

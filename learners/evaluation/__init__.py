@@ -1,0 +1,1 @@
+"""Judging a policy from the log of another. Arrays in, figures out."""
