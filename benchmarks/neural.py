@@ -143,9 +143,8 @@ def instant(data):
         for _ in range(10_000):
             verdicts.add(vector, last.id, True)
     print(f"in-memory update: {(time.perf_counter() - started) / 10:.4f} ms")
-    print(
-        f"verdict to changed answer, 2,000 facts: median {median(seconds) * 1000:.2f} ms; {changed} of 500 changed"
-    )
+    print(f"verdict to changed answer, on 2,000 facts: median {median(seconds) * 1000:.2f} ms")
+    print(f"  the judged result came first for {changed} of {len(seconds)} queries")
 
 
 PARTS = {

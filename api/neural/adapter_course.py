@@ -28,12 +28,10 @@ class AdapterCourse:
     learning_rate: float = lora.LEARNING_RATE
 
     def gather(self, after: int, through: int) -> list[Asked]:
-        queries = _findable(self.store, self.network, asked(self.store, self.network, after, through))
-        return [
-            q if q.vector else replace(q, vector=self.store.embedder.embed(q.text).tobytes()) for q in queries
-        ]
+        return _findable(self.store, self.network, asked(self.store, self.network, after, through))
 
     def prepare(self, examples: Sequence[Asked], base: Model | None, random: np.random.Generator) -> Prepared:
+        examples = self._embedded(examples)
         results = [_search(self.store, self.network, query, None) for query in examples]
         judged = {position for query in examples for position in query.helped}
         pool = sorted(judged.union(*(list(found)[:RIVALS] for found in results)))
@@ -48,11 +46,16 @@ class AdapterCourse:
         return Prepared(pairs, base or Model(lora.initial(random)), ids)
 
     def measure(self, examples: Sequence[Asked], model: Model | None) -> Floats:
-        return np.array([ndcg(list(_search(self.store, self.network, q, model)), q.helped) for q in examples])
+        queries = self._embedded(examples)
+        return np.array([ndcg(list(_search(self.store, self.network, q, model)), q.helped) for q in queries])
+
+    def _embedded(self, queries: Sequence[Asked]) -> list[Asked]:
+        return [replace(q, vector=q.vector or self.store.embedder.embed(q.text).tobytes()) for q in queries]
 
 
 def _index(store: Store, collection: Collection) -> Index:
-    return store.view(facts.PROJECTION if collection == "facts" else patterns.PROJECTION).state.index
+    view = store.view(facts.PROJECTION) if collection == "facts" else store.view(patterns.PROJECTION)
+    return view.state.index
 
 
 @use_case

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import LargeBinary, cast, func, select
+from sqlalchemy import func, select
 
 from ...ledger.errors import Refused
 from ...projections import patterns as projection
@@ -19,8 +19,7 @@ from ..use_case import use_case
 METHODS = {"quantize": (), "distill": ("merge",), "prune": ("prune",)}
 """The upkeep jobs behind each. Vectors are quantized as they are stored, so `quantize` has none."""
 
-_BYTES = func.length(cast(patterns.c.text, LargeBinary)) + func.length(patterns.c.vector)
-_SIZE = select(func.count(), func.coalesce(func.sum(_BYTES), 0)).where(live(patterns), ~retired)
+_SIZE = select(func.count(), func.coalesce(func.sum(patterns.c.size), 0)).where(live(patterns), ~retired)
 
 
 class Size(Result):

@@ -82,7 +82,7 @@ def test_an_anchor_halves_forgetting_and_keeps_the_second_gain(r):
         ("the {} test fails", "document the {} module", "make {} faster", "review the {} change"),
         ("deploy {} to staging", "the {} token leaks", "sketch a design for {}", "which library suits {}"),
     ]
-    topics = [
+    topics = ["login", "cart", "search", "billing", "export", "upload", "parser", "cache", "mailer", "report"]
         "login",
         "cart",
         "search",

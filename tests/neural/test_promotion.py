@@ -93,6 +93,9 @@ def test_work_that_succeeded_with_a_pattern_is_an_example(r):
     for number, outcome in enumerate(["success", "success", "failure", "unknown"]):
         r.record_trajectory(f"stale output in build {number}", outcome, used=[used.id])
     assert r.train("patterns").attempts[0].examples == 2
+    for number in range(30):
+        r.record_trajectory(f"old bundle served on host {number}", "success", used=[used.id])
+    assert r.train("patterns").attempts[0].trial.examples == 10
 
 
 def test_others_can_write_while_it_trains_and_a_stale_candidate_is_dropped(judged, project):
@@ -128,8 +131,11 @@ def test_bad_settings_are_refused_by_name(r, bad):
 
 
 def reward_routes(r, **settings):
-    """Of eight agents, the one whose description fits is never right, and another always is."""
-    r.set_agents({f"agent-{number}": "" for number in range(8)} | {"agent-0": "Handles a ticket"})
+    """Of eight agents, one is always right, though its description fits a little less than the others."""
+    r.set_agents(
+        {f"agent-{n}": "Handles a ticket" for n in range(8)}
+        | {"agent-5": "Handles a customer's complaint ticket"}
+    )
     r.configure_router(**settings)
     for number in range(200):
         decision = r.route(f"handle ticket {number}", seed=number)
@@ -138,12 +144,12 @@ def reward_routes(r, **settings):
 
 def test_a_gate_that_beats_a_slow_router_is_promoted_and_why_gives_its_share(r):
     reward_routes(r, exploration=1, penalty=1000, recency=0)
-    assert r.route("handle ticket 777", explore=False).agent == "agent-0"
+    assert r.route("handle ticket 777", explore=False).agent != "agent-5"
     promotion = promote(r, "gate").promotion
     decision = r.route("handle ticket 777", explore=False)
     assert decision.agent == "agent-5"
     r.undo(promotion)
-    assert r.route("handle ticket 777", explore=False).agent == "agent-0"
+    assert r.route("handle ticket 777", explore=False).agent != "agent-5"
     why = r.why(decision.id)
     assert why.reproduced and why.evidence[0].position == promotion
     assert why.evidence[0].contribution / gate.SAY + 1 / 8 >= 0.99
