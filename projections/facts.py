@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
-from sqlalchemy import Column, Float, Integer, LargeBinary, Text, bindparam, exists, select
+from sqlalchemy import Column, Float, Integer, Text, bindparam, exists, select
 
-from ..learners.search.index import Document, Index
+from ..learners.search.index import BATCH, Document, Index
 from ..ledger.events.memory import FactDeleted, FactExpired, FactProposed, FactStored, KeyAliased
 from ..ledger.records import Entry
 from .runner import Arrays, Projection, Row, View, among, live, table
@@ -19,11 +18,6 @@ changes = table(
     Column("subject", Text, index=True),
     Column("trust", Float),  # Null when the value was removed.
     Column("until_ms", Integer, index=True),
-    Column("namespace", Text),
-    Column("provenance", Text),
-    Column("tags", Text),
-    Column("text", Text),
-    Column("vector", LargeBinary),
 )
 proposals = table("proposals", Column("subject", Text, index=True))
 aliases = table("aliases", Column("alias", Text, index=True), Column("subject", Text, index=True))
@@ -32,14 +26,13 @@ aliases = table("aliases", Column("alias", Text, index=True), Column("subject", 
 def fold(entry: Entry[Any]) -> Iterator[Row]:
     match event := entry.event:
         case FactStored():
-            about = event.namespace, event.provenance, "\n".join(event.tags).casefold()
-            yield changes, (event.subject, event.trust, event.until_ms, *about, event.text(), event.blob)
+            yield changes, (event.subject, event.trust, event.until_ms)
         case FactProposed():
             yield proposals, (event.subject,)
         case KeyAliased():
             yield aliases, (event.alias, event.subject)
         case _:
-            yield changes, (event.subject, *[None] * 7)
+            yield changes, (event.subject, None, None)
 
 
 _later = changes.alias()
@@ -89,11 +82,11 @@ class Facts:
 
     def advance(self, view: View[Any], since: int) -> None:
         lost = list(view.lost(changes, since, "position", "subject", "trust"))
-        subjects = {row["subject"] for row in lost}
-        gained = view.gained(changes, since)
-        while rows := list(islice(gained, 8192)):
-            subjects.update(row["subject"] for row in rows)
-            self.index.add([_document(row) for row in rows if row["trust"] is not None])
+        gained = list(view.gained(changes, since, "position", "subject", "trust"))
+        subjects = {row["subject"] for row in (*lost, *gained)}
+        values = [row["position"] for row in gained if row["trust"] is not None]
+        for start in range(0, len(values), BATCH):
+            self.index.add([_document(entry) for entry in view.entries(values[start : start + BATCH])])
         for position, _, _ in view.as_of(since).stream(CURRENT, subjects=subjects if since else []):
             self.index.hide(position)
         self.index.remove([row["position"] for row in lost if row["trust"] is not None])
@@ -107,15 +100,19 @@ class Facts:
         self.index.load(arrays)
 
 
-def _document(row: Any) -> Document:
+def _document(entry: Entry[FactStored]) -> Document:
+    fact = entry.event
     return Document(
-        row["position"], row["text"], row["vector"], (row["namespace"], row["provenance"], row["tags"])
+        entry.position,
+        fact.text(),
+        fact.blob,
+        (fact.namespace, fact.provenance, "\n".join(fact.tags).casefold()),
     )
 
 
 PROJECTION = Projection(
     name="facts",
-    version=2,
+    version=3,
     events=[FactStored, FactProposed, FactDeleted, FactExpired, KeyAliased],
     tables=[changes, proposals, aliases],
     fold=fold,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Generic, TypeVar, get_args
 
 from ...learners.search import duplicates
@@ -89,7 +90,8 @@ def rank(
         return entries[keys[row]]
 
     if claim:
-        groups = duplicates.group(index.vectors(keys), lambda row: claim(entry(row).event), query.limit)
+        said = cache(lambda row: claim(event) if (event := entry(row).event) else "")
+        groups = duplicates.group(index.vectors(keys), said, query.limit)
     else:
         groups = [[row] for row in range(min(len(keys), query.limit))]
     scored = [
@@ -105,5 +107,6 @@ def rank(
             },
         )
         for row, *others in groups
+        if entry(row).event  # Another process may have erased it since the view was taken.
     ]
     return Hits(scored, found.method)

@@ -127,9 +127,8 @@ def prune(store: Store, max_patterns: int = MAX_PATTERNS) -> int:
 
 def snapshot(store: Store) -> None:
     """Save the indexes for the next process, with a graph for any that is large enough to need one."""
-    for nearest in _vector_indexes(store):
-        nearest.build_graph()
-    _save(store)
+    built = [nearest.build_graph() for nearest in _vector_indexes(store)]
+    _save(store, force=any(built))
 
 
 @use_case
@@ -141,8 +140,8 @@ def _vector_indexes(store: Store) -> list[Nearest]:
 
 
 @use_case
-def _save(store: Store) -> None:
-    store.runner.snapshot()
+def _save(store: Store, force: bool) -> None:
+    store.runner.snapshot(force=force)
 
 
 def _once(effect: Event, subject: str) -> Draft:

@@ -14,6 +14,7 @@ from .fusion import Mode, fuse
 from .nearest import Nearest
 from .silence import relevance
 
+BATCH = 8192  # How many documents to add at once: enough to be quick, in little memory.
 CANDIDATES = 50  # From each signal, at the least.
 
 Group = tuple[str, ...]
@@ -43,7 +44,10 @@ class Ranking:
 
 
 class Index:
-    """A document is hidden until `show` is called. Hidden ones still count in the word statistics."""
+    """A document is hidden until `show` is called. Hidden ones still count in the word statistics.
+
+    Showing, hiding or removing a key that is not here does nothing: another process may just have erased it.
+    """
 
     def __init__(self) -> None:
         self.nearest = Nearest()
@@ -67,7 +71,7 @@ class Index:
         self.nearest.add(stack(document.vector for document in documents))
 
     def remove(self, keys: Sequence[int]) -> None:
-        if not keys:
+        if not (keys := [key for key in keys if key in self]):
             return
         gone = np.zeros(len(self._keys.values), bool)
         gone[self._slots(keys)] = True
@@ -76,11 +80,12 @@ class Index:
 
     def show(self, key: int, weight: float = 1.0, until: float = np.inf) -> None:
         """Let searches made before the time `until` find the document, with its score times `weight`."""
-        slot = self._slot_of.values[key]
-        self._weights.values[slot], self._until.values[slot] = weight, until
+        if key in self:
+            slot = self._slot_of.values[key]
+            self._weights.values[slot], self._until.values[slot] = weight, until
 
     def hide(self, key: int) -> None:
-        self._until.values[self._slot_of.values[key]] = -np.inf
+        self.show(key, until=-np.inf)
 
     def allowed(self, accept: Callable[[Group], bool] | None = None, now: float = 0.0) -> Mask:
         shown = self._until.values > now
@@ -129,10 +134,11 @@ class Index:
         meaning = cosines if adapted is None else self.nearest.stored.cosines(adapted, slots)
         fits = relevance(cosines, matches.coverage[slots])
         scores = fuse(meaning, words, mode) * fits.max(initial=0) * self._weights.values[slots]
+        lift = np.zeros(len(keys))
         if lifts:
             lift = np.array([lifts.get(key, 0.0) for key in keys.tolist()])
             scores, fits = (x + lift * np.where(lift > 0, 1 - x, x) for x in (scores, fits))
-        order = np.lexsort((keys, scores))[::-1]
+        order = np.lexsort((keys, lift, scores))[::-1]
         ranking = Ranking(keys, scores, fits, cosines, words, "+".join(methods))
         return ranking.only(order[fits[order] >= threshold])
 

@@ -47,10 +47,11 @@ class Nearest:
         slots = scan.propose(query, allowed, count)
         return slots[best(self.stored.cosines(query, slots), count)], scan.name
 
-    def build_graph(self) -> None:
-        """Takes minutes, so upkeep calls it and no request does. Searches and additions may run meanwhile."""
-        if not self.graph and len(self) >= GRAPH_FROM and find_spec("hnswlib"):
+    def build_graph(self) -> bool:
+        """Build it if it is due. That takes minutes, so no request does; others may search and add meanwhile."""
+        if due := not self.graph and len(self) >= GRAPH_FROM and find_spec("hnswlib") is not None:
             self.graph = self._caught_up(Graph())
+        return due
 
     def dump(self, kept: Mask) -> Arrays:
         arrays = {"vectors": self.stored.vectors.values[kept]}

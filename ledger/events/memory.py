@@ -17,6 +17,7 @@ Provenance = Literal["user_claim", "system_observation", "tool_result", "agent_o
 class Claim(Event):
     """A value for a key. `blob` is the vector that `model` gave for them."""
 
+    sparse = True
     subject: str
     namespace: str
     key: str

@@ -16,6 +16,7 @@ class PatternLearned(Event, Work):
     """
 
     topic = "pattern.learned"
+    sparse = True
     pattern: str
     text: str
     kind: str

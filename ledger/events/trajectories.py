@@ -14,6 +14,7 @@ class SignalRecorded(Event):
     """Something that happened, such as an edit or a command. It is counted, and trains nothing."""
 
     topic = "signal.recorded"
+    sparse = True
     kind: str
     text: str
     success: bool | None = None
@@ -43,6 +44,7 @@ class TrajectoryStarted(Event, Work):
     """
 
     topic = "trajectory.started"
+    sparse = True
     task: str
     agent: str | None = None
     used: tuple[str, ...] = ()
@@ -56,6 +58,7 @@ class TrajectoryStarted(Event, Work):
 
 class TrajectoryStepped(Event, Work):
     topic = "trajectory.stepped"
+    sparse = True
     trajectory: str
     result: str = ""
     quality: float | None = None
@@ -74,6 +77,7 @@ class TrajectoryEnded(Event):
     """A verdict. A later one overrides it, as a revert does a commit. `note` says what decided it."""
 
     topic = "trajectory.ended"
+    sparse = True
     trajectory: str
     outcome: Outcome
     reward: float | None = None

@@ -1,16 +1,17 @@
 """The index and the counts, moved by what changed."""
 
-from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from ...learners.search.column import Column
 from ...learners.search.confidence import Record
-from ...learners.search.index import Document, Index
+from ...learners.search.index import BATCH, Document, Index
+from ...ledger.events.patterns import PatternLearned
+from ...ledger.records import Entry
 from ..runner import Arrays, View
 from .queries import CREDITS, POSITIONS, STATUS, USERS
-from .tables import patterns, retirements, uses, verdicts
+from .tables import patterns, retirements, uses, verdicts, words
 
 
 class Patterns:
@@ -60,11 +61,11 @@ class Patterns:
         """Add and remove documents, and return their ids."""
         lost = dict(map(tuple, view.lost(patterns, since, "id", "position")))
         self.index.remove(list(lost.values()))
-        ids, gained = set(lost), view.gained(patterns, since)
-        while rows := list(islice(gained, 8192)):
-            ids.update(row["id"] for row in rows)
-            self.index.add([_document(row) for row in rows])
-        return ids
+        gained = dict(map(tuple, view.gained(patterns, since, "id", "position")))
+        positions = list(gained.values())
+        for start in range(0, len(positions), BATCH):
+            self.index.add([_document(entry) for entry in view.entries(positions[start : start + BATCH])])
+        return {*lost, *gained}
 
     def _count(self, view: View[Any], trajectories: set[str], sign: int) -> set[int]:
         credits = [(key, *counts) for key, _, _, *counts in view.stream(CREDITS, ids=trajectories)]
@@ -89,7 +90,7 @@ class Patterns:
         self._counts.values[keys], self._priors.values[keys] = arrays["counts"], arrays["priors"]
 
 
-def _document(row: Any) -> Document:
-    return Document(
-        row["position"], row["text"], row["vector"], (row["namespace"], row["kind"], row["origin"])
-    )
+def _document(entry: Entry[PatternLearned]) -> Document:
+    event = entry.event
+    origin = "distilled" if event.trajectory else "labelled" if event.label else "stored"
+    return Document(entry.position, words(event), event.blob, (event.namespace, event.kind, origin))

@@ -1,4 +1,4 @@
-"""The rows that each event adds."""
+"""The rows that each event adds. Texts and vectors stay in the ledger, where the index reads them."""
 
 import json
 from collections.abc import Iterator
@@ -19,9 +19,7 @@ patterns = table(
     Column("trajectory", Text, index=True),
     Column("shape", Integer, index=True),
     Column("prior", Float),
-    Column("namespace", Text),
-    Column("kind", Text),
-    Column("origin", Text),
+    Column("size", Integer),
     Column("text", Text),
     Column("vector", LargeBinary),
 )
@@ -42,11 +40,10 @@ retirements = table("retirements", Column("pattern", Text, index=True), Column("
 def fold(entry: Entry[Any]) -> Iterator[Row]:
     match event := entry.event:
         case PatternLearned():
-            origin = "distilled" if event.trajectory else "labelled" if event.label else "stored"
-            group = event.namespace, event.kind, origin
+            size = len(words(event).encode()) + len(event.blob)
             yield (
                 patterns,
-                (entry.id, event.trajectory, shape(event), event.prior, *group, words(event), event.blob),
+                (entry.id, event.trajectory, shape(event), event.prior, size, words(event), event.blob),
             )
         case TrajectoryStarted():
             yield from ((uses, (pattern, entry.id)) for pattern in set(event.used))

@@ -3,10 +3,12 @@
 import subprocess
 import time
 
+from ruflo.api import Ruflo
 from ruflo.api.memory.episodes import Episode
 from ruflo.api.memory.patterns import NewPattern
 from ruflo.api.memory.schedule import upkeep_scheduled
 from ruflo.api.memory.upkeep import upkeep_if_due
+from ruflo.learners.search import nearest
 from support import RUFLO
 
 WORDINGS = ["use Decimal for invoice totals", "Invoice totals should use Decimal"]
@@ -64,3 +66,15 @@ def test_the_scheduler_wakes_upkeep_and_the_ledger_says_when_it_is_due(r):
     r.store_pattern(WORDINGS[0])
     assert upkeep_if_due(r) is None
     assert r.upkeep().merged == 1
+
+
+def test_a_graph_that_upkeep_built_serves_the_next_process(project, r, monkeypatch):
+    for limit in ("EXACT_UP_TO", "INT8_UP_TO", "GRAPH_FROM"):
+        monkeypatch.setattr(nearest, limit, 2)
+    r.store_patterns([NewPattern(text) for text in APART])
+    assert r.search_patterns("retry").method == "1-bit+bm25"
+    r.runner.snapshot()
+    r.upkeep(["snapshot"])
+    with Ruflo.open(project) as reopened:
+        hits = reopened.search_patterns("retry")
+    assert (hits.method, len(hits)) == ("hnsw+bm25", 2)
