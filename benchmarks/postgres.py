@@ -14,26 +14,26 @@ from tests.postgres_server import Postgres
 WRITERS, EVENTS = 8, 500
 
 
-def write(folder, embedding, together):
-    """Plain appends measure the ledger. With `embedding`, each is a whole use case, model included."""
+def write(folder, whole, together):
+    """Plain appends measure the ledger. A `whole` use case also embeds, and folds the others' events."""
     with Ruflo.open(folder) as r:
-        fact = r.entry(r.store(f"{folder.name} ready", "invoice totals use Decimal").position).event
+        event = r.entry(r.feedback(task="test the invoice totals", agent="tester", reward=1).position).event
         together.wait()
         for number in range(EVENTS):
-            if embedding:
-                r.store(f"{folder.name} {number}", f"invoice {number} is totalled with Decimal")
+            if whole:
+                r.feedback(task=f"test the totals of invoice {number}", agent="tester", reward=1)
             else:
-                r.append(fact)
+                r.append(event)
         together.wait()
 
 
-def rate(url, scratch, writers, embedding):
-    name = f"rate-{writers}-{embedding}"
+def rate(url, scratch, writers, whole):
+    name = f"rate-{writers}-{whole}"
     together = multiprocessing.Barrier(writers + 1, timeout=300)
     folders = [Path(tempfile.mkdtemp(dir=scratch)) for _ in range(writers)]
     for folder in folders:
         join(url, folder, name=name)
-    processes = [multiprocessing.Process(target=write, args=(f, embedding, together)) for f in folders]
+    processes = [multiprocessing.Process(target=write, args=(f, whole, together)) for f in folders]
     for process in processes:
         process.start()
     together.wait()
@@ -43,7 +43,7 @@ def rate(url, scratch, writers, embedding):
     for process in processes:
         process.join()
     with Ruflo.open(folders[0]) as r:
-        assert r.position() == writers * (EVENTS + 1)
+        assert r.stats().feedback == writers * (EVENTS + 1)
     return writers * EVENTS / seconds
 
 
@@ -69,11 +69,9 @@ def latencies(url, scratch):
 def main():
     multiprocessing.set_start_method("spawn")
     with Postgres() as server, tempfile.TemporaryDirectory() as scratch:
-        for writers, embedding in ((1, False), (WRITERS, False), (WRITERS, True)):
-            what = "facts embedded and stored" if embedding else "appends"
-            print(
-                f"{writers} writing: {rate(server.url(), scratch, writers, embedding):,.0f} {what} a second"
-            )
+        for writers, whole in ((1, False), (WRITERS, False), (WRITERS, True)):
+            what = "feedback calls" if whole else "appends"
+            print(f"{writers} writing: {rate(server.url(), scratch, writers, whole):,.0f} {what} a second")
         latencies(server.url(), scratch)
 
 

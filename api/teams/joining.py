@@ -5,7 +5,7 @@ import os
 import re
 import subprocess
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from ...ledger import chain, team
@@ -53,6 +53,8 @@ def join(
     progress: Progress = quietly,
 ) -> Joined:
     """Use the ledger `name` in a database from now on. Earlier local events go there only with `merge`."""
+    if current := _current(project_dir):  # Joining again, to merge or with a new password.
+        name, writer = name or current.name, writer or current.writer
     ledger = folder_name(DEFAULT_NAME if name is None else name, "ledger")
     writer = inputs.check_name(getpass.getuser() if writer is None else writer, "writer")
     url = inputs.check_text(url, "URL").strip()
@@ -61,6 +63,10 @@ def join(
         closing(team_backend(url, ledger, None, TIMEOUT_S)) as backend,
         Store(own.project, own.folder, _AUTHOR._replace(writer=writer), TIMEOUT_S, backend) as shared,
     ):
+        if current and current.ledger_id != shared.log.id:
+            raise Refused(
+                "this project has joined another ledger; run `ruflo leave` first, which copies its events"
+            )
         _claim(shared, insist=name is not None)
         note = team.Team(
             url=url,
@@ -93,7 +99,7 @@ def leave(project_dir: Project = None, *, copy: bool = True, progress: Progress 
         before = own.position()
         if copy:
             with _shared(own.folder) as shared:
-                copied = shared.head().position
+                copied = shared.last().position
                 archive.merge(own, chain.sealed(shared), progress)
                 with shared.backend.transaction():  # The team waits only for what came meanwhile.
                     archive.merge(own, chain.sealed(shared, copied))
@@ -120,6 +126,14 @@ def _own(project_dir: Project) -> Iterator[Store]:
         prepare(folder)
         with Store(project, folder, _AUTHOR, TIMEOUT_S, local_backend(folder, TIMEOUT_S)) as store:
             yield store
+
+
+def _current(project_dir: Project) -> team.Team | None:
+    folder = Path(locate(project_dir)[1])
+    with suppress(Unavailable), translated(folder):  # Joining is how a damaged or copied note is replaced.
+        if text := team.note(folder):
+            return team.parse(folder, text)
+    return None
 
 
 def _shared(folder: Path) -> closing[Log]:

@@ -2,11 +2,12 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from ...ledger.appender import Author
 from ..faults import translated
+from ..memory.schedule import upkeep_scheduled
 from ..store import Store
 from .tokens import Grant
 
@@ -21,34 +22,36 @@ class Tenants:
 
     def __init__(self, data: Path) -> None:
         self._folder = data / "tenants"
-        self._idle: dict[str, Store] = {}
+        self._idle: dict[str, tuple[Store, ExitStack]] = {}
         self._lock = threading.Lock()
 
     @contextmanager
     def acting(self, grant: Grant) -> Iterator[Store]:
         """The store of a token's tenant, writing in its holder's name."""
         with self._lock:
-            store = self._idle.pop(grant.tenant, None)
-        store = store or self._open(grant.tenant)
+            idle = self._idle.pop(grant.tenant, None)
+        store, stack = idle or self._open(grant.tenant)
         try:
             with store.acting(writer=grant.writer):
                 yield store
         finally:
             with self._lock:
-                self._idle[grant.tenant] = store
+                self._idle[grant.tenant] = store, stack
                 surplus = [self._idle.pop(name) for name in list(self._idle)[:-MAX_OPEN]]
-            for each in surplus:
+            for _, each in surplus:
                 each.close()
 
     def close(self) -> None:
-        for store in self._idle.values():
-            store.close()
+        for _, stack in self._idle.values():
+            stack.close()
 
-    def _open(self, tenant: str) -> Store:
+    def _open(self, tenant: str) -> tuple[Store, ExitStack]:
         # Laid out as a project, so that `ruflo --project` can audit, export and erase there.
         project = self._folder / tenant
         with translated(project):
             project.mkdir(mode=0o700, parents=True, exist_ok=True)
-        store = Store(project, project / ".ruflo", Author("mcp"), TIMEOUT_S)
+        stack = ExitStack()
+        store = stack.enter_context(Store(project, project / ".ruflo", Author("mcp"), TIMEOUT_S))
         store.remote = True
-        return store
+        stack.enter_context(upkeep_scheduled(store))
+        return store, stack

@@ -1,7 +1,6 @@
 """The MCP server of many tenants, on streamable HTTP."""
 
 import logging
-import socket
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import closing
@@ -19,6 +18,7 @@ from mcp.server.transport_security import TransportSecuritySettings
 from ...api import Refused, RufloError, Unavailable
 from ...api.teams.tenants import Tenants
 from ...api.teams.tokens import Grant, Tokens
+from ..listening import listen
 from ..tools import all_tools
 from .gate import PATH, Allowance, Gate
 from .server import Caller, build
@@ -106,17 +106,5 @@ def serve(
         config.load()
     except OSError as error:
         raise Refused(f"cannot use that certificate and key: {error.strerror}") from error
-    with closing(tenants), _listen(*address) as listener:
+    with closing(tenants), listen(*address) as listener:
         anyio.run(run)
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
-    except OSError as error:
-        raise Unavailable(f"cannot listen on {host}:{port}: {error.strerror}") from error
-    # Headers and body are two writes, and the second would wait 40 ms for an acknowledgement.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener

@@ -22,6 +22,7 @@ _BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED; LOCK meta IN EXCLUSIVE MODE"
 # A statement is planned once, perhaps on empty tables, so the planner must assume large ones.
 _SETTINGS = SQL(
     "SET search_path = {}; SET lock_timeout = {}; SET idle_in_transaction_session_timeout = {};"
+    "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3;"
     "SET enable_seqscan = off; SET jit = off;"
     "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"
 )
@@ -37,6 +38,7 @@ class PostgresBackend:
         self._line = Line(url, timeout_s, self._prepare)
         self.name = f"{self._line.name} (ledger {name})"
         self._writing: Connection | None = None
+        self._unsent: list[Callable[[Connection], object]] = []
         self._last_header: StoredEvent | None = None
 
     def _prepare(self, connection: Connection) -> None:
@@ -51,7 +53,7 @@ class PostgresBackend:
         ):
             raise Unavailable(
                 f"{self.name} is not the ledger that this project joined: it was dropped or replaced; "
-                "restore it, run `ruflo join URL` again, or `ruflo leave --no-copy`"
+                "restore it, or run `ruflo leave --no-copy`"
             )
         self._recorder = postgres_schema.recorder(connection, self._schema)
 
@@ -69,46 +71,55 @@ class PostgresBackend:
             raise Unavailable(f"another writer has held {self.name} for {self._timeout_s:g} s") from None
         except psycopg.Error as error:
             if self._writing and connection.closed:
-                raise self._interrupted() from None
+                raise Interrupted(f"lost the connection to {self.name}; nothing was recorded") from None
             raise Unavailable(f"cannot use {self.name}: {reason(error)}") from None
 
-    def _interrupted(self) -> Interrupted:
-        return Interrupted(f"lost the connection to {self.name}; nothing was recorded, so try again")
+    def _read(self, action: Callable[[Connection], T]) -> T:
+        if self._unsent:
+            self._run(self._send)
+        return self._run(action)
+
+    def _send(self, connection: Connection) -> None:
+        """Writes wait for the next read or the commit, and then go in one round trip: others wait on each."""
+        unsent, self._unsent = self._unsent, []
+        with connection.pipeline():
+            for write in unsent:
+                write(connection)
 
     def query(self, statement: str, values: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
-        return self._run(lambda _: self._cursor.execute(_native(statement), values).fetchall())
+        return self._read(lambda _: self._cursor.execute(_native(statement), values).fetchall())
 
     def headers(self, after: int, through: int | None) -> Sequence[StoredEvent]:
-        return self._run(lambda _: self._recorder.select_events(STREAM, gt=after, lte=through))
+        return self._read(lambda _: self._recorder.select_events(STREAM, gt=after, lte=through))
 
     def execute(self, statement: str, rows: Sequence[Sequence[Any]]) -> None:
-        if len(rows) == 1:  # Twice as quick as a pipeline of one.
-            self._run(lambda _: self._cursor.execute(_native(statement), rows[0]))
-        else:
-            self._run(lambda _: self._cursor.executemany(_native(statement), rows))
+        self._unsent.append(lambda _: self._cursor.executemany(_native(statement), rows))
 
     def record(self, headers: Sequence[StoredEvent]) -> None:
-        self._run(lambda _: self._recorder.insert_events(headers))
+        self._unsent.append(lambda _: self._recorder.insert_events(headers))
         self._last_header = headers[-1]
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         self._last_header = None
         try:
-            self._writing = connection = self._run(lambda c: c.execute(_BEGIN, prepare=False).connection)
+            self._writing = self._run(lambda c: c.execute(_BEGIN, prepare=False).connection)
             yield
+            self._commit()
         except BaseException:
             self._line.roll_back()
             raise
         finally:
-            self._writing = None
+            self._writing, self._unsent = None, []
+
+    def _commit(self) -> None:
+        self._unsent.append(lambda connection: connection.execute("COMMIT", prepare=False))
         try:
-            connection.commit()
-        except psycopg.Error as error:
-            if not connection.closed:
-                raise Unavailable(f"cannot use {self.name}: {reason(error)}") from None
+            self._run(self._send)
+        except Interrupted:
+            self._writing = None
             if not self._committed():
-                raise self._interrupted() from None
+                raise
 
     def _committed(self) -> bool:
         """Whether a transaction whose commit had no reply took effect: its last header is there, or not."""

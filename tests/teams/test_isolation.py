@@ -41,6 +41,7 @@ def teach(server, token, word):
         "memory_store": {"key": TASK, "value": f"{TASK} with {word}"},
         "hooks_intelligence_pattern-store": {"pattern": f"{TASK} with {word}"},
         "hooks_route": {"task": f"{TASK} with {word}"},
+        "hooks_model-route": {"task": f"{TASK} with {word}"},
         "hooks_intelligence_trajectory-start": {"task": f"{TASK} with {word}"},
     }.items():
         assert "error" not in server.call(token, tool, **arguments)
@@ -70,9 +71,25 @@ def world(tmp_path_factory):
         world.reader = tokens.issue("owner", "reader", read_only=True).token
         tokens.revoke(revoked := tokens.issue("owner", "former").token)
         world.bad = [None, "", revoked, world.owner[:-64] + world.other[-64:], world.owner[:-1], "../tokens"]
-        world.ids, world.other_ids = teach(server, world.owner, SECRET), teach(server, world.other, "care")
+        world.ids = teach(server, world.owner, SECRET)
+        server.call(world.other, "ledger_events")  # Opening a store checks that git does not track it.
+        start = log.stat().st_size
+        world.other_ids = teach(server, world.other, "care")
+        world.first_strays = strays(world, start)
         with Ruflo.open(root / "data/tenants/owner") as world.ledger:
             yield world
+
+
+def strays(world, start):
+    """What the server has touched since then that is not the second tenant's."""
+    touched = set(world.log.read_bytes()[start:].decode().splitlines())
+    own = (f"{world.root}/data/tenants/other/.ruflo", f"{world.root}/data/tokens/")
+    assert any(path.startswith(own) for path in touched)
+    return [p for p in touched if p.startswith((str(world.root), "ran ")) and not p.startswith(own)]
+
+
+def test_a_tenants_first_calls_look_at_nothing_of_the_servers(world):
+    assert not world.first_strays
 
 
 def value_for(name, schema, id):
@@ -115,10 +132,7 @@ class TestEveryTool:
         replies = said(world, world.other, tool, world.ids + world.other_ids)
         assert SECRET not in replies and DECOY not in replies and str(world.root) not in replies
         assert world.ledger.log.head() == head
-        touched = set(world.log.read_text()[start:].splitlines())
-        own = (f"{world.root}/data/tenants/other/", f"{world.root}/data/tokens/")
-        assert any(path.startswith(own) for path in touched)
-        assert not [p for p in touched if p.startswith((str(world.root), "ran ")) and not p.startswith(own)]
+        assert not strays(world, start)
 
     def test_a_read_only_token_changes_nothing(self, world, tool):
         head = world.ledger.log.head()

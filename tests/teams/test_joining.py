@@ -57,6 +57,17 @@ def test_leaving_loses_nothing_and_shares_nothing_more(r, share, mate, project):
         leave(project)
 
 
+def test_a_project_moves_to_another_ledger_only_by_leaving_the_first(r, share, postgres, project, ledger):
+    first = share()
+    r.store("port", "8080")
+    again = join(postgres.url(), project)
+    assert (again.ledger, again.writer) == (first.ledger, "me")
+    with pytest.raises(Refused, match="ruflo leave"):
+        join(postgres.url(), project, name=f"{ledger}-next", merge=True)
+    leave(project)
+    assert join(postgres.url(), project, name=f"{ledger}-next", merge=True).merged == 1
+
+
 def test_a_running_server_follows_a_join_and_a_leave(share, mate, project):
     with Mcp(project) as mcp:
         mcp.call("memory_store", key="before", value="one")

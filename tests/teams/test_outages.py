@@ -11,6 +11,8 @@ import time
 
 import pytest
 from ruflo.api import Ruflo, Unavailable
+from support import ruflo
+from transcript_writer import Transcript
 
 WRITERS, EVENTS = 8, 500
 COMMIT = b"COMMIT\0"  # With its end, or READ COMMITTED would match.
@@ -82,7 +84,7 @@ class Relay(socketserver.ThreadingTCPServer):
                     self.trigger = None
                     if self.deliver:
                         server.sendall(data)
-                        server.recv(1 << 16)
+                        select.select([server], [], [], 0.5)  # Part of a pipeline gets no reply.
                     return
                 (server if source is client else client).sendall(data)
 
@@ -131,3 +133,22 @@ def test_while_the_database_is_away_commands_say_so_and_nothing_goes_elsewhere(p
             postgres.start()
         assert r.store("port", "8081").position == 1
     assert cli("leave", "--project", folder, "--json").json == {"position": 1, "copied": 1}
+
+
+def test_hooks_stay_silent_while_it_is_away_and_catch_up_afterwards(postgres, machine, tmp_path):
+    folder = machine("laptop")
+    transcript = Transcript(tmp_path / "talk.jsonl", folder).mend("fix the token expiry", "auth.py").stop()
+
+    def hook(name, **fields):
+        return ruflo(
+            folder, "hook", stdin=json.dumps({"hook_event_name": name, "cwd": str(folder), **fields})
+        )
+
+    postgres.stop()
+    try:
+        assert hook("Stop", transcript_path=str(transcript.path)) == (0, "", "")
+    finally:
+        postgres.start()
+    assert hook("UserPromptSubmit", prompt="thanks") == (0, "", "")
+    with Ruflo.open(folder) as r:
+        assert r.stats().trajectories == 1
