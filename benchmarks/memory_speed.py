@@ -77,6 +77,11 @@ def history(project, texts):
         r.record_trajectories(episodes[:1])
         timed(f"recording {len(texts):,} trajectories", [partial(r.record_trajectories, episodes[1:])])
         timed("folding and indexing them", [partial(r.upkeep, ["snapshot"])])
+    weigh(project, texts)
+
+
+def weigh(project, texts):
+    with Ruflo.open(project) as r:
         events = r.stats().position
     size = sum(path.stat().st_size for path in r.folder.rglob("*") if path.is_file())
     print(f"store: {(size - sum(map(len, texts))) / events:.0f} bytes an event beyond its text")
@@ -113,6 +118,7 @@ def main(data, size=100_000):
     with tempfile.TemporaryDirectory() as project:
         print(f"storing {size:,} texts", flush=True)
         fill(project, texts[:size])
+        weigh(project, texts[:size])
         process = multiprocessing.get_context("spawn").Process(
             target=large, args=(project, short[: 2 * CALLS])
         )

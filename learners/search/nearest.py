@@ -48,7 +48,7 @@ class Nearest:
         return slots[best(self.stored.cosines(query, slots), count)], scan.name
 
     def build_graph(self) -> bool:
-        """Build it if it is due. That takes minutes, so no request does; others may search and add meanwhile."""
+        """Build it if it is due. It takes minutes, so only upkeep does, while others search and add."""
         if due := not self.graph and len(self) >= GRAPH_FROM and find_spec("hnswlib") is not None:
             self.graph = self._caught_up(Graph())
         return due

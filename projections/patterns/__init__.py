@@ -8,7 +8,7 @@ from .tables import fold, patterns, retirements, uses, verdicts
 
 PROJECTION = Projection(
     name="patterns",
-    version=3,
+    version=4,
     events=[PatternLearned, PatternMerged, PatternPruned, PatternDeleted, TrajectoryStarted, TrajectoryEnded],
     tables=[patterns, uses, verdicts, retirements],
     fold=fold,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from hashlib import blake2b
 from typing import Any
 
-from sqlalchemy import Column, Float, Integer, LargeBinary, Text
+from sqlalchemy import Column, Float, Integer, Text
 
 from ...learners.search.confidence import counted
 from ...ledger.events.patterns import PatternLearned, PatternMerged
@@ -20,8 +20,6 @@ patterns = table(
     Column("shape", Integer, index=True),
     Column("prior", Float),
     Column("size", Integer),
-    Column("text", Text),
-    Column("vector", LargeBinary),
 )
 uses = table(
     "uses", Column("pattern", Text, primary_key=True, index=True), Column("trajectory", Text, index=True)
@@ -41,10 +39,7 @@ def fold(entry: Entry[Any]) -> Iterator[Row]:
     match event := entry.event:
         case PatternLearned():
             size = len(words(event).encode()) + len(event.blob)
-            yield (
-                patterns,
-                (entry.id, event.trajectory, shape(event), event.prior, size, words(event), event.blob),
-            )
+            yield patterns, (entry.id, event.trajectory, shape(event), event.prior, size)
         case TrajectoryStarted():
             yield from ((uses, (pattern, entry.id)) for pattern in set(event.used))
         case TrajectoryEnded():
