@@ -83,19 +83,6 @@ def test_an_anchor_halves_forgetting_and_keeps_the_second_gain(r):
         ("deploy {} to staging", "the {} token leaks", "sketch a design for {}", "which library suits {}"),
     ]
     topics = ["login", "cart", "search", "billing", "export", "upload", "parser", "cache", "mailer", "report"]
-        "login",
-        "cart",
-        "search",
-        "billing",
-        "export",
-        "upload",
-        "parser",
-        "cache",
-        "mailer",
-        "router",
-        "session",
-        "report",
-    ]
     sets = []
     for offset, forms in zip((0, 4), groups, strict=True):
         vectors = np.array(
