@@ -1,0 +1,32 @@
+"""Many random histories: `python -m benchmarks.simulation COUNT [FIRST_SEED] [STEPS]`."""
+
+import sys
+import tempfile
+import traceback
+from collections import Counter
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+
+from simulation.history import simulate
+
+
+def main(count, first=0, steps=8):
+    topics, failed = Counter(), 0
+    for done, seed in enumerate(range(first, first + count), 1):
+        with tempfile.TemporaryDirectory() as folder:
+            try:
+                topics += simulate(Path(folder), seed, steps)
+            except Exception:
+                failed += 1
+                traceback.print_exc(limit=-4)
+        if done % 250 == 0 or done == count:
+            print(
+                f"{done:,} histories, {topics.total():,} events of {len(topics)} kinds, {failed} failed",
+                flush=True,
+            )
+    return bool(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))

@@ -1,0 +1,162 @@
+"""Everything that can be recorded, each as one random step."""
+
+import numpy as np
+from ruflo.api.memory.episodes import Episode
+from ruflo.learners.neural import gate, lora
+from ruflo.learners.neural.network import pack
+from ruflo.ledger.events.advice import AdviceScored, FilesRenamed
+from ruflo.ledger.events.audit import LossAccepted
+from ruflo.ledger.events.neural import NetworkPromoted, NetworkTrained, Trial
+from ruflo.ledger.records import Draft, new_id
+
+WORDS = ["quetzal", "zanzibar", "obsidian"]
+TASKS = [f"{verb} the {word} parser" for verb in ("fix", "write tests for", "document") for word in WORDS]
+AGENTS = ["coder", "tester", "debugger"]
+KEYS = ["test runner", "Test  Runner", "port"]
+FILES = ["a.py", "b.py"]
+OUTCOMES = ["success", "success", "partial", "failure", "unknown"]
+
+
+class Actions:
+    """A step that needs an earlier event of some kind makes one if there is none."""
+
+    def __init__(self, luck):
+        self.luck, self.r = luck, None
+
+    def _one(self, *choices):
+        return self.luck.choice(choices)
+
+    def _some(self, topic, make):
+        if not self.r.events(1, type=topic):
+            make()
+        return self._one(*[event.id for event in self.r.events(5, type=topic)] or ["nothing"])
+
+    def route(self):
+        self.r.route(self._one(*TASKS), seed=self.luck.getrandbits(32))
+
+    def feedback(self):
+        self.r.feedback(decision=self._some("route.decided", self.route), reward=self._one(1, 0.3, -1))
+
+    def feedback_by_task(self):
+        self.r.feedback(task=self._one(*TASKS), agent=self._one(*AGENTS), reward=self._one(1, -1))
+
+    def teach(self):
+        self.r.teach(self._one(*TASKS), self._one(*AGENTS))
+
+    def set_agents(self):
+        self.r.set_agents(dict.fromkeys([*AGENTS, self._one("north", "south")], ""))
+
+    def configure(self):
+        self.r.configure_router(window=self._one(1, 2, 100), penalty=self._one(0.5, 3))
+
+    def remember(self):
+        provenance, ttl = self._one("user_claim", "agent_output"), self._one(None, None, 2)
+        self.r.store(self._one(*KEYS), self._one(*TASKS), provenance=provenance, ttl=ttl)
+
+    def accept(self):
+        def disagree():
+            self.r.store("port", 1)
+            self.r.store("port", 2, provenance="agent_output")
+
+        self.r.accept(self._some("memory.proposed", disagree))
+
+    def forget(self):
+        self._some("memory.stored", self.remember)
+        self.r.delete(self._one(*KEYS))
+
+    def alias(self):
+        self._some("memory.stored", self.remember)
+        self.r.alias(self._one("runner", "port"), self._one(*KEYS))
+
+    def signal(self):
+        self.r.signal("command", self._one(*TASKS), success=self._one(True, False))
+
+    def start(self):
+        self.r.start_trajectory(self._one(*TASKS), self._one(*AGENTS, "stranger", None))
+
+    def step(self):
+        self.r.step_trajectory(
+            self._some("trajectory.started", self.start), "edit", files=[self._one(*FILES)]
+        )
+
+    def end(self):
+        trajectory = self._some("trajectory.started", self.start)
+        self.r.end_trajectory(trajectory, self._one(*OUTCOMES), revise=self._one(True, False))
+
+    def episodes(self):
+        task, files = self._one(*TASKS), [self._one(*FILES)]
+        outcomes = self._one(*OUTCOMES[:4]), self._one(*OUTCOMES)
+        self.r.record_trajectories(
+            [Episode(task, o, agent=self._one(*AGENTS), files=files) for o in outcomes]
+        )
+
+    def store_pattern(self):
+        self.r.store_pattern(self._one(*TASKS))
+
+    def delete_pattern(self):
+        self.r.delete_pattern(self._some("pattern.learned", self.store_pattern))
+
+    def upkeep(self):
+        self._some("pattern.learned", self.episodes)
+        self.r.upkeep(max_patterns=self._one(0, 2, 100))
+
+    def scheduled_upkeep(self):
+        from ruflo.api.memory.upkeep import upkeep_if_due
+
+        upkeep_if_due(self.r)
+
+    def advise(self):
+        self._some("pattern.learned", self.episodes)
+        self.r.advise(self._one(*TASKS), always=True)
+
+    def score_advice(self):
+        advice, trajectory = (
+            self._some("advice.given", self.advise),
+            self._some("trajectory.started", self.start),
+        )
+        self.r.append(
+            AdviceScored(advice=advice, trajectory=trajectory, hit=self._one(True, False), outcome="success")
+        )
+
+    def rename(self):
+        self.r.append(FilesRenamed(renames=dict([self.luck.sample(FILES, 2)])))
+
+    def route_model(self):
+        self.r.route_model(self._one(*TASKS), seed=self.luck.getrandbits(32))
+
+    def model_outcome(self):
+        decision = self._some("model.decided", self.route_model)
+        self.r.model_outcome(decision=decision, outcome=self._one("success", "failure"), cost=0.1)
+
+    def set_models(self):
+        self.r.set_models({"haiku": 0.04, self._one("opus", "other"): 1.0})
+
+    def judge_search(self):
+        result = self._some(
+            *self._one(("pattern.learned", self.store_pattern), ("memory.stored", self.remember))
+        )
+        self.r.search_feedback(self._one(*TASKS), result, helped=self._one(True, False))
+
+    def promote(self):
+        """Random weights stand for a training, because no short history has the examples to earn one."""
+        network, source = self._one("gate", "facts", "patterns"), self._some("route.taught", self.teach)
+        numbers = np.random.default_rng(self.luck.getrandbits(32))
+        experts = tuple(AGENTS) if network == "gate" else ()
+        start = gate.widened(gate.initial(numbers), len(experts)) if experts else lora.initial(numbers)
+        weights = pack(start + numbers.normal(0, 0.02, len(start)))
+        figures = {"examples": 1, "incumbent": 0, "candidate": 1, "p_value": 0, "alpha": 1, "attempt": 1}
+        trial = Trial(metric="reward", passed=True, forgetting=None, **figures)
+        shared = {"network": network, "experts": experts, "trial": trial}
+        run = dict.fromkeys(
+            ["examples", "epochs", "learning_rate", "batch_size", "seed", "loss", "penalty"], 1
+        )
+        made = NetworkTrained(
+            **shared, **run, base=None, through=source, sources=(source,), model="", blob=weights * 2
+        )
+        self.r.append(Draft(made, id := new_id()), NetworkPromoted(**shared, training=id, blob=weights))
+
+    def accept_loss(self):
+        self.r.append(LossAccepted(lost_through=1))
+
+
+RECORDING = [name for name in vars(Actions) if not name.startswith("_")]

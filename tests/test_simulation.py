@@ -1,0 +1,9 @@
+from collections import Counter
+
+from ruflo.ledger.events import catalogue
+from simulation.history import simulate
+
+
+def test_random_histories_of_every_event_kind_keep_the_laws(tmp_path_factory):
+    topics = sum((simulate(tmp_path_factory.mktemp("history"), seed, 30) for seed in range(20)), Counter())
+    assert set(topics) == set(catalogue())
