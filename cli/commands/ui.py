@@ -4,6 +4,7 @@ import click
 
 from ...api.store import Store
 from ..frame import with_store
+from ..listening import listen
 
 
 @click.command(epilog="Example: ruflo ui --open")
@@ -20,4 +21,6 @@ def ui(store: Store, port: int, open_: bool) -> None:
         if open_:
             click.launch(url)
 
-    server.serve(store, port, ready)
+    with listen("127.0.0.1", port) as listener:
+        click.echo("Reading the ledger…", err=True)
+        server.serve(store, listener, ready)

@@ -1,7 +1,7 @@
 """Pages are built as trees, in which a string can only ever be text."""
 
 from collections.abc import Iterable
-from importlib.resources import files
+from pathlib import Path
 from typing import TypeAlias
 from xml.etree import ElementTree
 
@@ -48,4 +48,4 @@ def document(title: str, head: Content, body: Element) -> str:
 
 
 def static(name: str) -> str:
-    return files(__package__).joinpath("static", name).read_text("utf-8")
+    return Path(__file__).with_name("static").joinpath(name).read_text("utf-8")

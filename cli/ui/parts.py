@@ -29,7 +29,7 @@ def when(time: datetime, form: str = "%Y-%m-%d %H:%M") -> Element:
     return h("time", f"{local:{form}}", title=local.isoformat(" ", "seconds"))
 
 
-def dotted(*parts: Content) -> list[Content]:
+def dotted(*parts: Content) -> Content:
     """The parts that there are, with a dot between each two."""
     return [piece for part in parts if part for piece in (" · ", part)][1:]
 

@@ -1,6 +1,7 @@
 """The page's server."""
 
 import secrets
+import socket
 from collections.abc import Callable
 
 import uvicorn
@@ -11,13 +12,11 @@ from starlette.types import Receive, Scope, Send
 
 from ...api import RufloError
 from ...api.store import Store
-from ..listening import listen
 from . import frame, guard
 from .markup import static
 from .views import TABS, VIEWS
 from .visit import Visit
 
-HOST = "127.0.0.1"
 ASSETS = {
     **dict.fromkeys(frame.STYLES, "text/css"),
     "page.js": "text/javascript",
@@ -56,7 +55,7 @@ class Site:
         return PlainTextResponse("There is no such view.", 404)
 
 
-def serve(store: Store, port: int, ready: Callable[[str], None]) -> None:
+def serve(store: Store, listener: socket.socket, ready: Callable[[str], None]) -> None:
     """Serve until interrupted. `ready` is told the address once every view is quick to open."""
     token = secrets.token_hex(16)
     config = uvicorn.Config(
@@ -67,8 +66,8 @@ def serve(store: Store, port: int, ready: Callable[[str], None]) -> None:
         server_header=False,
         proxy_headers=False,
     )
-    with listen(HOST, port) as listener:
-        for name in TABS:  # Catches the projections up, and loads their states.
-            frame.page(Visit(store, name, {}))
-        ready(f"http://{HOST}:{listener.getsockname()[1]}/{token}/")
-        uvicorn.Server(config).run([listener])
+    for name in TABS:  # Catches the projections up, and loads their states.
+        frame.page(Visit(store, name, {}))
+    host, port = listener.getsockname()
+    ready(f"http://{host}:{port}/{token}/")
+    uvicorn.Server(config).run([listener])

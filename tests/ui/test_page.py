@@ -177,3 +177,16 @@ def test_the_file_is_the_live_drawing_and_needs_nothing_else(site, cli, project,
     assert requests == [page.url]
     page.locator(".terms a").first.click()
     expect(page.locator("tr:has(:target)")).to_contain_text(site.r.why(site.decision.id).evidence[0].id)
+
+
+def test_a_learning_curve_puts_each_run_of_outcomes_at_its_reward(r, project, page):
+    for reward in [-1] * 10 + [1] * 10:
+        r.feedback(r.route(TASK, explore=False).id, reward=reward)
+    with served(project) as url:
+        page.goto(url + "learning")
+        chart = page.locator(".chart").first
+        heights = [dot.bounding_box()["y"] for dot in chart.locator(".own circle").all()]
+        labels = [chart.locator("text.y", has_text=text).bounding_box()["y"] for text in ("−1.00", "+1.00")]
+        assert heights == pytest.approx(labels, abs=8)
+        assert heights[0] > heights[1]
+        expect(page.locator("main")).to_contain_text("too little data")

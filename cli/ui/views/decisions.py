@@ -21,7 +21,10 @@ def content(visit: Visit) -> Content:
     earlier = _latest(visit, EARLIER, why.position)
     everything = h("a", "All decisions", href=visit.to("timeline", type=DECISIONS))
     return draw(
-        visit, why, bool(earlier) and card("Before this", event_list(earlier, visit.event), note=everything)
+        visit,
+        why,
+        bool(earlier)
+        and card("Before this", h("div.earlier", event_list(earlier, visit.event)), note=everything),
     )
 
 

@@ -8,7 +8,7 @@ from ..visit import View, Visit
 
 
 def content(visit: Visit) -> Content:
-    store, chain, projections = health.doctor(visit.store, ("store", "chain", "projections")).probes
+    store, chain, projections = health.doctor(visit.store, only=("store", "chain", "projections")).probes
     last = [timeline.event(visit.store, line.position) for line in timeline.events(visit.store, 1)]
     lags = [
         (name, f"{counted(int(lag), 'event')} to fold at its next read" if lag else "up to date")

@@ -11,7 +11,7 @@ def content(visit: Visit) -> Content:
     stats = figures.model_stats(visit.store, at=visit.at)
     value = f"{stats.value_multiple:g}× dearest" if stats.value is None else f"{stats.value:g}"
     counts = {"Decisions": stats.decisions, "Stops": stats.stops, "Outcomes": stats.outcomes}
-    note = "The chance that a first attempt solves a new task. A narrow curve is a sure one."
+    note = "The chance that a first attempt solves a task unlike any seen. Narrower is surer."
     return (
         tiles({**{name: f"{count:,}" for name, count in counts.items()}, "A solved task is worth": value}),
         card(

@@ -35,7 +35,8 @@ def content(visit: Visit) -> Content:
         nothing = empty("No event matches.")
     else:
         nothing = empty(
-            "Nothing has happened yet. This page will show it as it does.", 'ruflo route "your task"'
+            "Nothing has happened yet. Events will appear here as they are written.",
+            'ruflo route "your task"',
         )
     return (
         _figures(visit),
