@@ -43,9 +43,8 @@ def compare_with_labels(paths):
         ("Editing turns", editing),
         ("Those with a labelled check after the last edit", readable),
     ):
-        print(
-            f"{title}: {len(chosen)}, of which {sum(t.verdict.outcome != 'unknown' for t in chosen)} get a verdict"
-        )
+        judged = sum(turn.verdict.outcome != "unknown" for turn in chosen)
+        print(f"{title}: {len(chosen)}, of which {judged} get a verdict")
     print(f"Fail, edit, pass episodes: {sum(len(turn.episodes) for turn in turns)}")
 
 

@@ -8,6 +8,7 @@ from ...learners.advice.files import VERSION
 from ...learners.advice.silence import FILES, pick
 from ...ledger.events.advice import AdviceGiven
 from ...projections import advice, facts, patterns
+from ..inputs import check_text
 from ..memory.fencing import fence
 from ..results import Result
 from ..store import At, Store
@@ -43,7 +44,8 @@ def advise(
 ) -> Advice:
     """What helped on tasks like this. `always` names the best files however unsure; a `session` hears each
     lesson once. Advice as of an earlier time is not recorded."""
-    task, session = gist(typed(store.text(task, "task"))), session or store.author.session
+    task = gist(store.text(typed(check_text(task, "task")), "task", blank=True))
+    session = session or store.author.session
     if not task or (is_bare(task) and not always):
         return Advice()
     found, exists = consult(store, task, store.position(at)), _exists(store)

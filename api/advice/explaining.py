@@ -1,5 +1,7 @@
 """`why` for advice."""
 
+import numpy as np
+
 from ...learners.advice.files import VERSION
 from ...learners.advice.silence import FILES
 from ...ledger.events.advice import AdviceGiven, Cited
@@ -44,7 +46,7 @@ def explain(store: Store, entry: Entry[AdviceGiven], today: int) -> Recomputed:
         choice=", ".join(dict.fromkeys(files.values())) or next(iter(scored.values())).name,
         seen=given.seen,
         recorded={term.name: each.score for each, term in scored.items()},
-        scores={term.name: term.prior + sum(term.shares) for term in scored.values()},  # pyright: ignore
+        scores={term.name: term.prior + float(np.sum(term.shares)) for term in scored.values()},
         terms=list(scored.values()),
         prior_means="the task's words in the path, and the kind of file",
         confidence=given.confidence if any(each.file is not None for each in scored) else None,

@@ -7,7 +7,7 @@ from typing import Literal
 
 from ..cutting import cut
 from . import summaries
-from .runners import Runner, recognise
+from .runners import Kind, Runner, recognise
 from .shell import Pipeline
 from .status import own_status, shows_failures, unfiltered
 
@@ -80,7 +80,7 @@ def judge(
 def _decide(
     runner: Runner, pipeline: Pipeline, lines: list[str], status: int | None, failed: bool
 ) -> tuple[Outcome, Evidence]:
-    kinds = [runner.kind] if runner.kind else list(summaries.PASSED)
+    kinds: list[Kind] = [runner.kind] if runner.kind else list(summaries.PASSED)
     patterns = [summaries.PASSED[kind] for kind in kinds]
     if shows_failures(pipeline, lines):
         patterns += [summaries.PART_PASSED[kind] for kind in kinds]

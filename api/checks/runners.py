@@ -43,7 +43,8 @@ _TASKS: dict[Kind, set[str]] = {
 }
 _ANY_KIND = {"check", "checks", "verify", "validate", "ci", "precommit"}
 _RUNS_NOTHING = re.compile(
-    r" (?:--(?:help|version|collect-only|co|list\w*|no-run|dry-run|init|watch|showConfig)|-h|-DskipTests)(?= |$)"
+    r" (?:--(?:help|version|collect-only|co|list\w*|no-run|dry-run|init|watch|showConfig)"
+    r"|-h|-DskipTests)(?= |$)"
 )
 _NARROWS = re.compile(
     r" (?:-k|-m|-t|-g|-e|-p|-pl|-run|-Dtest|--(?:lf|last-failed|failed|deselect|ignore|only|exclude|grep|filter"

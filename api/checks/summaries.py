@@ -50,7 +50,8 @@ FAILED: dict[Kind | None, re.Pattern[str]] = {
     None: _any(
         r"g?make(?:\[\d+\])?: \*\*\* .*Error \d|error: [Rr]ecipe .* failed|(?:mise )?ERROR task failed",
         r"npm (?:ERR!|error) (?:Test failed|Lifecycle|code (?:ELIFECYCLE|\d))|ELIFECYCLE|task: Failed to run",
-        r"error Command failed with exit code|error: script .* exited with code|rake aborted!|ERROR +run failed",
+        r"error Command failed with exit code|error: script .* exited with code|rake aborted!",
+        r"ERROR +run failed",
     ),
 }
 PASSED: dict[Kind, re.Pattern[str]] = {
@@ -63,8 +64,10 @@ PASSED: dict[Kind, re.Pattern[str]] = {
         r"Passed! +- |Test Run Successful|Test summary: .*failed: 0",
     ),
     "lint": _any(
-        r"All checks passed|Success: no issues|0 errors, \d+ warnings?|0 issues\.|Found \d+ err.* 0 remaining",
-        r"✖ \d+ problems? \(0 errors|\d+ files? already formatted|All matched files use|Finished .*target",
+        r"All checks passed|Success: no issues|0 errors, \d+ warnings?|0 issues\.",
+        r"Found \d+ err.* 0 remaining",
+        r"✖ \d+ problems? \(0 errors|\d+ files? already formatted|All matched files use",
+        r"Finished .*target",
         r"\d+ files? inspected, no offenses|\d+ mods/funs, found no issues|done \(passed successfully\)",
     ),
     "build": _any(

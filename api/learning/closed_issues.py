@@ -11,12 +11,12 @@ SOURCE = "github"
 
 
 def record_issues(store: Store, issues: Sequence[Issue]) -> int:
-    """Only a completed issue is a success. One that was dropped is no failure of any work, so it trains nothing."""
+    """Only a completed issue is a success. A dropped one is no failure of any work, so it trains nothing."""
     episodes = [
         Episode(
             issue.title,
             "success" if issue.completed else "unknown",
-            note=f"issue {issue.number}, closed as {(issue.state_reason or 'unknown').lower().replace('_', ' ')}",
+            note=f"issue {issue.number}, closed as {issue.state_reason or 'UNKNOWN'}",
             id=derive_id(SOURCE, issue.number, issue.completed),
             time_ms=int(issue.closed_at.timestamp() * 1000),
             source=SOURCE,

@@ -27,7 +27,7 @@ class Tail:
             return file.read(len(self._last)) == self._last
 
     def new_lines(self) -> Iterator[Json]:
-        """The objects on the lines after those already read. A half-written last line waits for the next call."""
+        """The objects after those already read. A half-written last line waits for the next call."""
         with self.path.open("rb") as file:
             file.seek(self.offset)
             while raw := file.readline(MAX_LINE_BYTES):

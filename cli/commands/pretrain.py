@@ -45,7 +45,8 @@ def draw(screen: "Screen", done: pretraining.Pretrained) -> None:
         )
         if trial.answered_hit_rate is not None:
             screen.say(
-                f"Advice was sure enough to speak on {trial.answered:,}, and right on {trial.answered_hit_rate:.0%} of those."
+                f"Advice was sure enough to speak on {trial.answered:,}, ",
+                f"and right on {trial.answered_hit_rate:.0%} of those.",
             )
     elif done.commits:
         screen.say("Hit rate: no data, as there were no recent source changes to hold back.")

@@ -102,7 +102,7 @@ class Ranking:
 
     def _bearing(self, change: Change) -> float:
         """A task that changed only files of an unwanted kind has as little say as they have."""
-        return exp(max(map(self._penalties.__getitem__, map(role, change.files))))
+        return exp(max([self._penalties[role(file)] for file in change.files]))
 
 
 class _Signal:

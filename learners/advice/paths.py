@@ -30,7 +30,10 @@ def role(path: str) -> Role:
     >>> role("src/login.py"), role("tests/test_login.py"), role("uv.lock")
     ('source', 'test', 'generated')
     """
-    return next((name for name, pattern in _ROLES.items() if pattern.search(path)), "source")
+    for name, pattern in _ROLES.items():
+        if pattern.search(path):
+            return name
+    return "source"
 
 
 @lru_cache(maxsize=1 << 14)

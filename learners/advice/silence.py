@@ -8,7 +8,7 @@ from .paths import role
 
 FILES = 3
 CHECKED = 12  # How many of the best files are looked for. Those that are gone give up their probability.
-LEAST_CONFIDENCE = 0.56
+LEAST_CONFIDENCE = 0.58
 LEAST_RELEVANCE = 0.45
 
 
