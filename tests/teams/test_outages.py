@@ -11,7 +11,7 @@ import time
 
 import pytest
 from ruflo.api import Ruflo, Unavailable
-from support import ruflo
+from support import files_holding, ruflo
 from transcript_writer import Transcript
 
 WRITERS, EVENTS = 8, 500
@@ -149,6 +149,7 @@ def test_hooks_stay_silent_while_it_is_away_and_catch_up_afterwards(postgres, ma
         assert hook("Stop", transcript_path=str(transcript.path)) == (0, "", "")
     finally:
         postgres.start()
-    assert hook("UserPromptSubmit", prompt="thanks") == (0, "", "")
+    assert hook("Stop", transcript_path=str(Transcript(tmp_path / "next.jsonl", folder).path)) == (0, "", "")
     with Ruflo.open(folder) as r:
-        assert r.stats().trajectories == 1
+        assert "fix the token expiry" in str(r.events(type="trajectory"))
+    assert files_holding(folder, postgres.password) == [str(folder / ".ruflo/team.json")]
