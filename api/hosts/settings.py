@@ -12,6 +12,7 @@ from .jsonc import Document, Path
 # The interpreter's own path, because `ruflo` on the PATH may be the npm tool. Without -P, a `ruflo` folder
 # in the project would be run instead.
 PYTHON = ["-P", "-m", "ruflo.cli"]
+LAUNCH = "from ruflo.cli.launch import main; main()"  # For hooks, because `-m` takes 2 ms longer.
 HOOK_TIMEOUTS_S = {
     "SessionStart": 10,
     "UserPromptSubmit": 5,
@@ -28,7 +29,7 @@ def with_hooks(text: str, wanted: bool) -> str:
     document = Document(text)
     if not wanted and not any(_our_hooks(document, event) for event in HOOK_TIMEOUTS_S):
         return text
-    command = shlex.join([sys.executable.replace("\\", "/"), *PYTHON, "hook"])
+    command = shlex.join([sys.executable.replace("\\", "/"), "-P", "-c", LAUNCH, "hook"])
     for event, timeout_s in HOOK_TIMEOUTS_S.items():
         ours = _our_hooks(document, event)
         for path in reversed(ours[1:] if wanted else ours):
@@ -46,7 +47,7 @@ def with_hooks(text: str, wanted: bool) -> str:
 def _our_hooks(document: Document, event: str) -> list[Path]:
     groups = (["hooks", event, group, "hooks"] for group in _items(document, ["hooks", event]))
     paths = ([*group, hook] for group in groups for hook in _items(document, group))
-    return [path for path in paths if str(document.get([*path, "command"])).endswith(" -m ruflo.cli hook")]
+    return [path for path in paths if LAUNCH in str(document.get([*path, "command"]))]
 
 
 def _items(document: Document, path: Path) -> range:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ..screen import Screen
 
 NAMES = {"claude": "Claude Code", "codex": "Codex", "cursor": "Cursor", "vscode": "VS Code"}
+INTERRUPTED = 130
 DONE = {"create": "created", "update": "updated", "delete": "deleted", "keep": "unchanged"}
 
 
@@ -35,7 +36,7 @@ DONE = {"create": "created", "update": "updated", "delete": "deleted", "keep": "
 @click.option("--recording", type=click.Choice(["on", "off"]), help="Only switch the hooks on or off here.")
 @click.option("-j", "--json", "as_json", is_flag=True, help="Print JSON.")
 @project_option
-def init(hosts: tuple[str, ...], yes: bool, recording: str | None, as_json: bool, **how: Any) -> None:
+def init(hosts: tuple[str, ...], yes: bool, recording: str | None, as_json: bool, **how: Any) -> int:
     """Wire this project's coding agents, so that it learns by itself."""
     from ..screen import Screen
 
@@ -46,15 +47,16 @@ def init(hosts: tuple[str, ...], yes: bool, recording: str | None, as_json: bool
         with Store.open(project(), source="cli") as store:
             switch.set_recording(store, recording == "on")
         click.echo(json_text({"recording": recording == "on"}) if as_json else f"Recording is {recording}.")
-        return
+        return 0
     wired = wiring.wire(project(), wiring.HOSTS if "all" in hosts else hosts, **how)
     if as_json:
         click.echo(json_text(wired, indent=2))
     else:
         _draw(screen, wired)
-    if not (wired.removed or wired.dry_run):
-        with redirect_stdout(sys.stderr if as_json else sys.stdout):
-            _offer(screen, Path(wired.project), yes)
+    if wired.removed or wired.dry_run:
+        return 0
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        return _offer(screen, Path(wired.project), yes)
 
 
 def _draw(screen: "Screen", wired: wiring.Wired) -> None:
@@ -76,14 +78,18 @@ def _draw(screen: "Screen", wired: wiring.Wired) -> None:
         screen.note(f"Not in use here: {', '.join(wired.skipped)}. Add one with --host.")
 
 
-def _offer(screen: "Screen", root: Path, yes: bool) -> None:
+def _offer(screen: "Screen", root: Path, yes: bool) -> int:
+    """If one offer fails, the others are still made, and the exit code says so."""
+    from ..app import run
+
     with Store.open(root, source="cli") as store:
         _ = store.embedder  # If the model must be downloaded, let it be now and not inside a hook.
         offers, recording = list(_offers(store)), switch.recording(store)
-    left = []
+    left, code = [], 0
     for question, command in offers:
         if yes or (sys.stdin.isatty() and click.confirm(f"\n{question}", default=True, err=True)):
-            _run([*command, "--project", str(root)])
+            if (code := max(code, run([*command, "--project", str(root)]))) == INTERRUPTED:
+                return code
         else:
             left.append((question, (f"ruflo {' '.join(command)}", "cyan")))
     if left:
@@ -95,6 +101,7 @@ def _offer(screen: "Screen", root: Path, yes: bool) -> None:
         if recording
         else "Recording is off here; `ruflo init --recording on` turns it on."
     )
+    return code
 
 
 def _offers(store: Store) -> Iterator[tuple[str, list[str]]]:
@@ -103,9 +110,3 @@ def _offers(store: Store) -> Iterator[tuple[str, list[str]]]:
     yield "Learn from this project's commits and past conversations?", ["pretrain"]
     if bridge.bridge_status(store).waiting:
         yield "Import Claude Code's notes on this project?", ["bridge", "import"]
-
-
-def _run(arguments: list[str]) -> None:
-    from ..app import app
-
-    app.main(arguments, "ruflo", standalone_mode=False, obj=click.get_current_context().find_root().obj)

@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 
 Output = list[tuple[int, bytes]]
@@ -16,13 +17,19 @@ class HandBack(BaseException):
     """The caller must run this command itself. It is no `Exception`, so that no command catches it."""
 
 
+@lru_cache(maxsize=1)
+def _adopt(environment: tuple[tuple[str, str], ...]) -> None:
+    """Most requests bring the same environment as the last, and then this is skipped."""
+    wanted = dict(environment)
+    for name in os.environ.keys() - wanted.keys():
+        del os.environ[name]
+    os.environ.update(wanted.items() - os.environ.items())
+    time.tzset()
+
+
 @contextmanager
 def surroundings(request: Mapping[str, Any]) -> Iterator[None]:
-    environment = request["environment"]
-    for name in os.environ.keys() - environment.keys():
-        del os.environ[name]
-    os.environ.update(environment.items() - os.environ.items())
-    time.tzset()
+    _adopt(tuple(request["environment"].items()))
     os.umask(request["umask"])
     os.chdir(request["cwd"])
     try:

@@ -47,7 +47,7 @@ def relay(named: str | None) -> None:
         event = read_event(sys.stdin.buffer.read())
         project, started = project_of(event, named), time.monotonic()
         resident = client.find(project)
-        # The second try is for a resident that left as we came, because its code had changed.
+        # The second try is for a resident that left just as we came.
         if not (resident and any(_ask(resident, project, event, started) for _ in range(2))):
             _handle_here(project, event, started)
     except BaseException:

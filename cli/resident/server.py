@@ -51,11 +51,9 @@ class Server:
     def _turn(self) -> bool:
         """Serve a request, or else do a chore. Returns whether to stay."""
         if select.select([self._listener], [], [], 0 if self._eager else TICK_S)[0]:
-            if self._life.outdated():
-                return False
             with closing(self._listener.accept()[0]) as connection, suppress(OSError, HandBack):
                 self._answer(connection)
-            return True
+            return not self._life.outdated()
         if self._life.over():
             return False
         self._eager = next(self._chores, "done") != "done"
@@ -71,7 +69,8 @@ class Server:
             self._work.hook(request, lambda reply: wire.send(connection, reply))
             self._chores, self._eager = self._warm(request), True
         else:
-            wire.send(connection, self._work.command(request))
+            # A hook cannot spare the millisecond for this check, so it is served first.
+            wire.send(connection, (None, []) if self._life.outdated() else self._work.command(request))
 
     def _warm(self, request: dict[str, Any]) -> Iterator[None]:
         with suppress(OSError, HandBack):

@@ -17,6 +17,7 @@ from .keeper import Keeper
 class Work:
     def __init__(self, folder: str) -> None:
         self.keeper = Keeper(folder)
+        self._frozen = False
 
     def command(self, request: Mapping[str, Any]) -> tuple[int | None, caller.Output]:
         """The exit code and the output. No code means that nothing was done, and the caller must do it."""
@@ -47,4 +48,6 @@ class Work:
         for module in ("api.learning", "cli.app", "cli.screen", "cli.commands.route"):
             import_module(f"ruflo.{module}")
             yield
-        gc.freeze()  # A full collection over all that is loaded would stall a hook for tens of milliseconds.
+        if not self._frozen:
+            gc.freeze()  # A full collection over all that is loaded would stall a hook.
+            self._frozen = True

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from ruflo.api.hosts.jsonc import Document
+from ruflo.api.hosts.settings import LAUNCH
 from support import Mcp, git, ruflo
 
 THEIR_HOOK = {"hooks": [{"type": "command", "command": "say done"}]}
@@ -103,7 +104,7 @@ def test_a_moved_python_is_replaced_and_what_a_person_added_stays(project, cli):
         "args": ["-P", "-m", "ruflo.cli", "mcp", "--tools", "all"],
         "env": {"A": "1"},
     }
-    hook = {"type": "command", "command": "/old/python -P -m ruflo.cli hook", "timeout": 99}
+    hook = {"type": "command", "command": f"/old/python -P -c '{LAUNCH}' hook", "timeout": 99}
     write(project, {".mcp.json": json.dumps({"mcpServers": {"ruflo": server}})})
     write(project, {".claude/settings.local.json": json.dumps({"hooks": {"Stop": [{"hooks": [hook]}]}})})
     cli("init")
@@ -154,9 +155,16 @@ def test_without_a_terminal_it_names_its_offers_and_with_yes_it_takes_them(proje
     assert "ruflo pretrain" in offered and "ruflo import ." in offered
     assert cli("stats", "--json").json["trajectories"] == 0
 
-    (project / ".swarm").rmdir()
+    outcome = {
+        "task": "profile the query",
+        "agent": "optimizer",
+        "success": True,
+        "timestamp": "2026-01-05T09:00:00Z",
+    }
+    write(project, {".claude-flow/routing-outcomes.json": json.dumps({"outcomes": [outcome]})})
     assert cli("init", "--yes", "--json").json["changes"]
-    assert cli("stats", "--json").json["trajectories"] == 1
+    told = cli("events", "tail", "--json").out
+    assert "retry the upload" in told and "profile the query" in told
 
 
 VALUES = st.recursive(
