@@ -4,6 +4,7 @@ import numpy as np
 
 from ..vectors import DIMENSIONS, Int8
 from .column import Column, Mask, Slots, best
+from .int8 import lengths
 
 
 class ExactScan:
@@ -18,7 +19,7 @@ class ExactScan:
 
     def add(self, vectors: Int8) -> None:
         self.vectors.extend(vectors)
-        self.norms.extend(np.linalg.norm(vectors, axis=1).clip(1))
+        self.norms.extend(lengths(vectors))
 
     def propose(self, query: Int8, allowed: Mask, count: int) -> Slots:
         scores = self.vectors.values @ query.astype(np.float32) / self.norms.values

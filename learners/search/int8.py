@@ -23,7 +23,7 @@ class Int8Scan:
 
     def add(self, vectors: Int8) -> None:
         self.vectors.extend(vectors)
-        self.norms.extend(_norms(vectors))
+        self.norms.extend(lengths(vectors))
 
     def cosines(self, query: Int8, slots: Slots) -> Scores:
         wide = query.astype(np.float32)
@@ -31,12 +31,12 @@ class Int8Scan:
         for start in range(0, len(slots), TILE_ROWS):
             tile = self.vectors.values.take(slots[start : start + TILE_ROWS], axis=0)
             dots[start : start + TILE_ROWS] = tile.astype(np.float32) @ wide
-        return dots / (self.norms.values[slots] * _norms(query))
+        return dots / (self.norms.values[slots] * lengths(query))
 
     def propose(self, query: Int8, allowed: Mask, count: int) -> Slots:
         slots = np.flatnonzero(allowed)
         return slots[best(self.cosines(query, slots), count)]
 
 
-def _norms(vectors: Int8) -> Scores:
+def lengths(vectors: Int8) -> Scores:
     return np.sqrt(np.maximum(np.einsum("...i,...i", vectors, vectors, dtype=np.int32), 1))
