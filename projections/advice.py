@@ -1,16 +1,20 @@
 """For advice: the files that each pattern names and the words of its task, renames, and what was advised."""
 
-from collections.abc import Iterator
+import json
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any
 from zlib import crc32
 
+import numpy as np
 from sqlalchemy import Column, Index, Integer, Text, bindparam, exists, select
 
-from ..learners.advice.files import LATEST_WITH_WORD, task_words
+from ..learners.advice.files import LATEST_WITH_WORD, Change, task_words
 from ..ledger.events.advice import AdviceGiven, FilesRenamed
 from ..ledger.events.patterns import PatternDeleted, PatternLearned, PatternPruned
 from ..ledger.records import Entry
-from .runner import Projection, Row, among, live, table
+from .runner import Arrays, Projection, Row, View, among, live, table
 
 SEPARATOR = "\0"
 
@@ -24,7 +28,7 @@ words = table(
 dropped = table("dropped", Column("pattern", Text, index=True))
 renames = table(
     "renames",
-    Column("old", Text, primary_key=True, index=True),
+    Column("old", Text, primary_key=True),
     Column("new", Text),
     Column("time_ms", Integer),
 )
@@ -58,11 +62,7 @@ LATEST = (
     .order_by(words.c.time_s.desc(), words.c.position.desc())
     .limit(LATEST_WITH_WORD)
 )
-RENAMES = (
-    select(renames.c.old, renames.c.time_ms, renames.c.position, renames.c.new)
-    .where(among(renames.c.old, "paths"), live(renames))
-    .order_by(renames.c.time_ms, renames.c.position)
-)
+_RENAMES = select(renames).where(live(renames)).order_by(renames.c.time_ms, renames.c.position)
 GIVEN = (
     select(given.c.position)
     .where(given.c.session == bindparam("session"), live(given))
@@ -70,11 +70,51 @@ GIVEN = (
     .limit(bindparam("most"))
 )
 
+
+class Paths:
+    """The files of patterns, under the names that they have now."""
+
+    def __init__(self) -> None:
+        self._moves: dict[str, list[tuple[int, int, str]]] = {}
+
+    def advance(self, view: View[Any], since: int) -> None:
+        if next(chain(view.gained(renames, since), view.lost(renames, since)), None):
+            self._moves = {}
+            for position, old, new, time_ms in view.stream(_RENAMES):
+                self._moves.setdefault(old, []).append((time_ms, position, new))
+
+    def changes(self, rows: Iterable[Sequence[Any]]) -> dict[int, Change]:
+        """Rows of the table `changes`, by position."""
+        found, moves = {}, self._moves
+        for position, _, time_ms, joined in rows:
+            files = joined.split(SEPARATOR)
+            if not moves.keys().isdisjoint(files):
+                files = [self._follow(file, time_ms) if file in moves else file for file in files]
+            found[position] = Change(position, tuple(files))
+        return found
+
+    def _follow(self, path: str, time_ms: int) -> str:
+        """Only later renames count, because a new file may have taken an old one's name."""
+        moves, since = self._moves.get(path, []), (time_ms, 0)
+        while (index := bisect_left(moves, since)) < len(moves):
+            time_ms, position, path = moves[index]
+            moves, since = self._moves.get(path, []), (time_ms, position + 1)
+        return path
+
+    def dump(self) -> Arrays:
+        return {"moves": np.frombuffer(json.dumps(self._moves).encode(), np.uint8)}
+
+    def load(self, arrays: Arrays) -> None:
+        self._moves = {
+            old: list(map(tuple, moves)) for old, moves in json.loads(arrays["moves"].tobytes()).items()
+        }
+
+
 PROJECTION = Projection(
     name="advice",
-    version=1,
+    version=2,
     events=[PatternLearned, PatternDeleted, PatternPruned, FilesRenamed, AdviceGiven],
     tables=[changes, words, dropped, renames, given],
     fold=fold,
-    state=lambda: None,
+    state=Paths,
 )

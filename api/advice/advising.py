@@ -77,8 +77,12 @@ def advise(
 @use_case
 def warm(store: Store) -> None:
     """Load all that advice reads, so that the next prompt does not wait for it."""
-    for projection in (patterns.PROJECTION, facts.PROJECTION, advice.PROJECTION):
-        _ = store.view(projection).state
+    for view in (
+        store.view(patterns.PROJECTION),
+        store.view(facts.PROJECTION),
+        store.view(advice.PROJECTION),
+    ):
+        _ = view.state
     store.embedder.embed("warm")
 
 

@@ -6,7 +6,6 @@ from ...ledger.events.advice import AdviceGiven, Cited
 from ...ledger.records import Entry
 from ...projections import advice
 from ..store import Store
-from .changes import changes_at
 
 REMEMBERED = 100
 
@@ -21,7 +20,8 @@ def files_of(store: Store, cited: Iterable[Cited], at: int | None = None) -> dic
     """The path for each citation of a file, unless its pattern has been taken back."""
     cited = list(cited)
     positions = store.log.find({each.source for each in cited if each.file is not None})
-    changes = changes_at(store.view(advice.PROJECTION, at), positions.values())
+    view = store.view(advice.PROJECTION, at)
+    changes = view.state.changes(view.stream(advice.CHANGES, keys=list(positions.values())))
     return {
         each: change.files[each.file]
         for each in cited

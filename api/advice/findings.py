@@ -7,7 +7,6 @@ from ...projections import advice, patterns
 from ...projections.patterns.state import Patterns
 from ..memory.ranking import Query, candidates
 from ..store import Store
-from .changes import renamed
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,7 @@ def consult(store: Store, task: str, seen: int) -> Findings:
     near = list(map(Near, found.keys.tolist(), found.scores.tolist(), found.relevance.tolist()))
     voters = {row[0]: row for row in view.stream(advice.CHANGES, keys=[each.position for each in near])}
     worded = [view.rows(advice.LATEST, word=advice.word_key(word)) for word in task_words(task)]
-    changes = renamed(view, (voters | {row[0]: row for rows in worded for row in rows}).values())
+    changes = view.state.changes((voters | {row[0]: row for rows in worded for row in rows}).values())
     neighbours = [(changes[each.position], each.score) for each in near if each.position in voters]
     by_word = [[changes[row[0]] for row in rows] for rows in worded]
     return Findings(seen, state, near, changes, Ranking(task, neighbours[:NEIGHBOURS], by_word))

@@ -58,6 +58,11 @@ def test_advice_follows_renames_and_leaves_out_what_is_gone(commit, r, project):
     (project / "old.py").unlink()
     r.pretrain()
     assert r.advise(LOGIN).files == ["session.py"]
+    r.runner.snapshot()
+    with Ruflo.open(project) as later:
+        assert later.advise(LOGIN).files == ["session.py"]
+        later.undo_all(type="files.renamed")
+        assert later.advise(LOGIN).files == []
 
 
 def test_bots_releases_lock_files_and_sweeping_commits_name_no_files(commit, r):
