@@ -26,10 +26,10 @@ class Findings:
     changes: dict[int, Change]
     ranking: Ranking
 
-    @property
-    def relevance(self) -> float:
-        """How well the nearest pattern that names files fits the task."""
-        return max((near.relevance for near in self.near if near.position in self.changes), default=0.0)
+    def relevance(self, file: str) -> float:
+        """How well the nearest pattern that names a file fits the task."""
+        naming = (n for n in self.near if (change := self.changes.get(n.position)) and file in change.files)
+        return max((near.relevance for near in naming), default=0.0)
 
 
 def consult(store: Store, task: str, seen: int) -> Findings:
