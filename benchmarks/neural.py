@@ -10,7 +10,6 @@ import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
-from statistics import median
 
 import numpy as np
 from ruflo.api import Ruflo
@@ -132,18 +131,19 @@ def instant(data):
         for number, text in enumerate(texts[:2000]):
             r.store(str(number), text)
         seconds, changed = [], 0
-        for query in texts[2000:2500]:
+        for query in list(dict.fromkeys(texts[2000:]))[:300]:
             last = r.search(query, threshold=0)[-1]
-            started = time.perf_counter()
+            started = time.perf_counter(), time.thread_time()
             r.search_feedback(query, last.id)
             hits = r.search(query, threshold=0)
-            seconds.append(time.perf_counter() - started)
+            seconds.append((time.perf_counter() - started[0], time.thread_time() - started[1]))
             changed += hits[0].id == last.id
         verdicts, vector, started = Verdicts(), r.embedder.embed(query), time.perf_counter()
         for _ in range(10_000):
             verdicts.add(vector, last.id, True)
     print(f"in-memory update: {(time.perf_counter() - started) / 10:.4f} ms")
-    print(f"verdict to changed answer, on 2,000 facts: median {median(seconds) * 1000:.2f} ms")
+    wall_ms, cpu_ms = 1000 * np.median(seconds, axis=0)
+    print(f"verdict to changed answer, on 2,000 facts: median {wall_ms:.2f} ms ({cpu_ms:.2f} ms of CPU)")
     print(f"  the judged result came first for {changed} of {len(seconds)} queries")
 
 

@@ -15,7 +15,7 @@ RANK = 64
 LEARNING_RATE = 0.001
 TEMPERATURE = 0.05
 WORDS_WEIGHT = 0.2
-JITTER = 1.0  # The length of the noise on a training query, so that the adapter learns its neighbourhood.
+JITTER = 1.5  # The length of the noise on a training query, so that the adapter learns its neighbourhood.
 
 
 def initial(random: np.random.Generator) -> Floats:
