@@ -8,7 +8,8 @@ from ..results import Result
 
 ENOUGH = 30
 """The fewest outcomes, and the smallest effective sample, from which "no clear difference" is concluded."""
-ENOUGH_SUPPORT = 0.5
+WIDEST = 0.5
+"""An interval of the gain that holds 0 and is wider than this says nothing."""
 
 
 class Estimate(Result):
@@ -22,10 +23,12 @@ class Estimate(Result):
 class Comparison(Result):
     policy: str
     outcomes: int
-    as_run: Estimate | None = None
+    as_run: float | None = None
     """What the real choices earned on the same tasks."""
     self_normalised: Estimate | None = None
     doubly_robust: Estimate | None = None
+    gain: Estimate | None = None
+    """The doubly robust estimate less `as_run`."""
     effective_size: float = 0.0
     support: float = 0.0
     """The share of the policy's choices that the log stands for."""
@@ -37,21 +40,22 @@ def compare(policy: str, trial: Trial, earned: Doubles | None = None) -> Compari
     """`earned` is what the real choices earned, if that is not the trial's rewards."""
     if not len(trial.rewards):
         return Comparison(policy=policy, outcomes=0)
-    logged = estimates.as_logged(trial.rewards if earned is None else earned, trial.lowest)
-    real, other = estimates.doubly_robust(logged), estimates.doubly_robust(trial)
+    earned = trial.rewards if earned is None else earned
+    other, gain = estimates.doubly_robust(trial), estimates.doubly_robust(trial, less=earned)
     plain = estimates.self_normalised(trial)
     result = Comparison(
         policy=policy,
         outcomes=len(trial.rewards),
-        as_run=Estimate(**real._asdict()),
+        as_run=float(earned.mean()),
+        gain=Estimate(**gain._asdict()),
         self_normalised=Estimate(**plain._asdict()) if plain else None,
         doubly_robust=Estimate(**other._asdict()),
         effective_size=round(estimates.effective_size(trial), 1),
         support=round(estimates.support(trial), 4),
     )
-    if result.outcomes >= ENOUGH and (other.low > real.high or other.high < real.low):
-        result.verdict = "better" if other.value > real.value else "worse"
-    elif result.effective_size >= ENOUGH and result.support >= ENOUGH_SUPPORT:
+    if result.outcomes >= ENOUGH and not gain.low <= 0 <= gain.high:
+        result.verdict = "better" if gain.value > 0 else "worse"
+    elif result.effective_size >= ENOUGH and gain.high - gain.low <= WIDEST:
         result.verdict = "no clear difference"
     return result
 

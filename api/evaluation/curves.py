@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from ...learners.evaluation import calibration, estimates
-from ...learners.evaluation.estimates import Trial
+from ...learners.evaluation.estimates import Doubles, Trial
 from ...ledger.errors import Refused
 from ...projections import forecasts
 from ...projections.forecasts import Pairs
@@ -26,7 +26,7 @@ class Point(Result):
     learned: float
     """Their mean reward; for advice, the hit rate."""
     untrained: float | None
-    """The untrained policy's, estimated. Untrained advice is silent, so it has none."""
+    """The untrained policy's, estimated from all decisions so far. Untrained advice is silent."""
     confidence: float
     brier: float
     untrained_brier: float | None
@@ -77,25 +77,28 @@ def _curve(pairs: Pairs, points: int, compared: bool) -> Curve:
         else None
     )
     edges = np.linspace(0, count, max(min(points, count // SMALLEST_POINT), 1) + 1).round().astype(int)
+    untrained = estimates.running(trial) if trial else None
     bins = calibration.reliability(pairs.forecast, pairs.success)
     return Curve(
         count=count,
-        overall=_point(pairs, trial, slice(0, count)),
-        points=[_point(pairs, trial, slice(*ends)) for ends in pairwise(edges.tolist())],
+        overall=_point(pairs, untrained, slice(0, count)),
+        points=[_point(pairs, untrained, slice(*ends)) for ends in pairwise(edges.tolist())],
         calibration=[Bin(forecast=said, observed=seen, count=size) for said, seen, size in bins],
         calibration_error=sum(abs(said - seen) * size for said, seen, size in bins) / count,
         untrained=compare("untrained", trial) if trial else None,
     )
 
 
-def _point(pairs: Pairs, trial: Trial | None, rows: slice) -> Point:
+def _point(pairs: Pairs, untrained: Doubles | None, rows: slice) -> Point:
     success = pairs.success[rows]
     return Point(
         position=int(pairs.decision[rows][-1]),
         count=len(success),
         learned=float(pairs.reward[rows].mean()),
-        untrained=estimates.doubly_robust(trial.part(rows)).value if trial else None,
+        untrained=None if untrained is None or np.isnan(untrained[rows][-1]) else float(untrained[rows][-1]),
         confidence=float(pairs.forecast[rows].mean()),
         brier=calibration.brier(pairs.forecast[rows], success),
-        untrained_brier=calibration.brier(pairs.untrained_forecast[rows], success) if trial else None,
+        untrained_brier=None
+        if untrained is None
+        else calibration.brier(pairs.untrained_forecast[rows], success),
     )

@@ -34,12 +34,12 @@ def fixed_model(store: Store, sample: Sample, model: str) -> tuple[Trial, Double
     figures = []
     for each, judged in zip(made, map(outcomes.__getitem__, positions), strict=True):
         cost = each.costs[judged.model] if judged.cost is None else judged.cost
-        predicted = each.scores[model] - each.costs[model] / each.value
+        predicted = (each.scores[name] - each.costs[name] / each.value for name in (judged.model, model))
         figures.append(
-            (judged.solved - cost / each.value, (each.model == model) / each.probability, predicted)
+            (judged.solved - cost / each.value, (each.model == model) / each.probability, *predicted)
         )
-    rewards, weights, predicted = np.array(figures).reshape(-1, 3).T
-    return Trial(rewards, weights, predicted, predicted, lowest(rewards)), sample.rewards[first]
+    rewards, weights, own, other = np.array(figures).reshape(-1, 4).T
+    return Trial(rewards, weights, own, other, lowest(rewards)), sample.rewards[first]
 
 
 def replayed(view: View[Any], sample: Sample, left_out: Set[int], progress: Progress) -> Trial:

@@ -26,8 +26,9 @@ def fixed_agent(sample: Sample, agent: str) -> Trial:
     """A decision records only the leading scores, so any other agent is given the lowest of them."""
     made: list[RouteDecided] = sample.decisions
     predicted = np.array([each.scores.get(agent, min(each.scores.values())) for each in made]).clip(-1, 1)
+    own = np.array([each.scores[each.agent] for each in made]).clip(-1, 1)
     chosen = np.array([each.agent == agent for each in made])
-    return Trial(sample.rewards, chosen / sample.probabilities, predicted, predicted)
+    return Trial(sample.rewards, chosen / sample.probabilities, own, predicted)
 
 
 def replayed(

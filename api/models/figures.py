@@ -1,6 +1,7 @@
 """What the bandit has done, and what it believes."""
 
 from ...learners.models import bandit
+from ...learners.models.beliefs import BUCKET_STRENGTH
 from ...learners.models.complexity import BUCKETS
 from ...projections import bandit as projection
 from ..audit import figures
@@ -55,7 +56,10 @@ def model_stats(store: Store, *, at: At = None) -> ModelStats:
     for index, bucket in enumerate(BUCKETS):
         outlook = bandit.look(window, roster.costs, bandit.Task(index))
         for model, belief, cost in zip(outlook.models, outlook.beliefs, outlook.costs.tolist(), strict=True):
-            alpha, beta = (round(share * belief.strength, 4) for share in (belief.mean, 1 - belief.mean))
+            alpha, beta = (
+                round(share * (BUCKET_STRENGTH + belief.in_bucket), 4)
+                for share in (belief.mean, 1 - belief.mean)
+            )
             posteriors[model].append(
                 Posterior(
                     bucket=bucket, alpha=alpha, beta=beta, mean=round(belief.mean, 4), expected_cost=cost

@@ -9,7 +9,7 @@ from ...api.store import Store
 from ..frame import reports
 
 if TYPE_CHECKING:
-    from ..screen import Cell, Screen
+    from ..screen import Screen
 
 
 def draw(screen: "Screen", found: difference.Difference) -> None:
@@ -31,20 +31,18 @@ def draw(screen: "Screen", found: difference.Difference) -> None:
     for title, shifts, form in (("Routes", found.routes, "+.2f"), ("Models", found.models, ".0%")):
         if shifts:
             screen.heading(title)
-            screen.table(["choice", "largest move", "~task"], [_row(shift, form) for shift in shifts])
+        for shift in shifts:
+            _shift(screen, shift, form)
     for name in ("settings", "patterns", "memories", "taken_back"):
         if lines := getattr(found, name):
             screen.heading(name.replace("_", " ").capitalize())
             screen.events(lines)
 
 
-def _row(shift: difference.Shift, form: str) -> list["Cell"]:
+def _shift(screen: "Screen", shift: difference.Shift, form: str) -> None:
     change = (f"{shift.before or 'none'} → {shift.after or 'none'}", "green")
-    return [
-        (f"still {shift.after}", "dim") if shift.before == shift.after else change,
-        f"{shift.moved} {shift.score_before:{form}} → {shift.score_after:{form}}",
-        shift.task,
-    ]
+    screen.say("  ", f"still {shift.after}" if shift.before == shift.after else change, f": {shift.task}")
+    screen.note(f"    {shift.moved} {shift.score_before:{form}} → {shift.score_after:{form}}")
 
 
 @click.command(epilog="Example: ruflo diff 120 180, or for the last day, ruflo diff 1d")

@@ -44,7 +44,7 @@ def draw(screen: "Screen", found: Evaluation) -> None:
             continue
         _curve(screen, curve)
         if curve.untrained:
-            screen.print()
+            screen.say("\n  Other policies, with 95% intervals:")
             _comparisons(screen, [curve.untrained, *others[name]])
 
 
@@ -86,21 +86,15 @@ def _sparks(values: Sequence[float]) -> str:
 
 
 def _comparisons(screen: "Screen", comparisons: Sequence[Comparison]) -> None:
-    screen.table(
-        ["~other policy", "doubly robust", "self-normalised", ">ESS", ">as run", "~verdict"],
-        [
-            (
-                each.policy,
-                _interval(each.doubly_robust),
-                _interval(each.self_normalised),
-                f"{each.effective_size:,.0f}",
-                f"{each.as_run.value:+.2f}" if each.as_run else "no data",
-                (each.verdict, _STYLES.get(each.verdict, "")),
-            )
-            for each in comparisons
-        ],
-    )
+    for each in comparisons:
+        verdict = (each.verdict, _STYLES.get(each.verdict, "bold"))
+        sample = f"effective sample {each.effective_size:,.0f} of {each.outcomes:,}"
+        real = "" if each.as_run is None else f" (as run {each.as_run:+.2f}; {sample})"
+        screen.say(f"    {each.policy}: ", verdict, (real, "dim"))
+        if each.self_normalised:
+            robust, plain = _interval(each.doubly_robust), _interval(each.self_normalised)
+            screen.note(f"      doubly robust {robust}, self-normalised {plain}")
 
 
 def _interval(estimate: Estimate | None) -> str:
-    return f"{estimate.value:+.2f} [{estimate.low:+.2f},{estimate.high:+.2f}]" if estimate else "no data"
+    return f"{estimate.value:+.2f} [{estimate.low:+.2f}, {estimate.high:+.2f}]" if estimate else "no data"

@@ -27,19 +27,11 @@ class Trial(NamedTuple):
     """The reward that was foreseen for what the other policy would choose."""
     lowest: float = -1.0
 
-    def part(self, rows: slice) -> "Trial":
-        return Trial(*(column[rows] for column in self[:4]), self.lowest)  # pyright: ignore
-
 
 class Interval(NamedTuple):
     value: float
     low: float
     high: float
-
-
-def as_logged(rewards: Doubles, lowest: float = -1.0) -> Trial:
-    """The trial of the policy that wrote the log."""
-    return Trial(rewards, np.ones_like(rewards), np.zeros_like(rewards), np.zeros_like(rewards), lowest)
 
 
 def effective_size(trial: Trial) -> float:
@@ -57,29 +49,49 @@ def self_normalised(trial: Trial) -> Interval | None:
     if not trial.weights.any():
         return None
     value = float(np.average(trial.rewards, weights=trial.weights))
-    return _interval(trial, value, value, trial.rewards - value)
+    return _interval(trial, value, _shares(trial) * (trial.rewards - value))
 
 
-def doubly_robust(trial: Trial) -> Interval:
-    """The predicted reward, corrected by the weighted errors of prediction."""
-    errors = trial.rewards - trial.predicted
-    error = float(trial.weights @ errors / (trial.weights.sum() or 1))
-    value = float(np.clip(trial.predicted_other.mean() + support(trial) * error, trial.lowest, 1))
-    seen = self_normalised(trial)
-    return _interval(trial, value, seen.value if seen else value, errors - error)
+def running(trial: Trial) -> Doubles:
+    """The self-normalised estimate from the choices up to each one. NaN until the policy would make one."""
+    with np.errstate(invalid="ignore"):
+        return (trial.weights * trial.rewards).cumsum() / trial.weights.cumsum()
 
 
-def _interval(trial: Trial, value: float, seen: float, deviations: Doubles) -> Interval:
+def doubly_robust(trial: Trial, less: Doubles | None = None) -> Interval:
+    """The predicted reward, corrected by the weighted errors of prediction.
+
+    With `less`, the rewards of another policy on the same tasks, it is the gain over that one.
+    """
+    # A learner's scores rank choices well, but are often on another scale than the rewards.
+    centre, mean = trial.predicted.mean(), trial.rewards.mean()
+    spread = trial.predicted - centre
+    slope = max(spread @ trial.rewards / (spread @ spread + 1), 0)
+    predicted = (mean + slope * (trial.predicted_other - centre)).clip(trial.lowest, 1)
+    errors = trial.rewards - (mean + slope * spread).clip(trial.lowest, 1)
+    error = _shares(trial) @ errors
+    value = float(np.clip(predicted.mean() + support(trial) * error, trial.lowest, 1))
+    own = predicted if less is None else predicted - less
+    found = _interval(trial, value, _shares(trial) * (errors - error) + (own - own.mean()) / len(own))
+    return found if less is None else Interval(*(end - float(less.mean()) for end in found))
+
+
+def _shares(trial: Trial) -> Doubles:
+    return trial.weights / (trial.weights.sum() or 1)
+
+
+def _interval(trial: Trial, value: float, influences: Doubles) -> Interval:
     """A 95% interval that holds when a few weights are huge, and when some choices were never tried.
 
     The usual normal interval is too narrow then, because the rare choices that would widen it are missing
     from the log. So the unsupported share may have earned anything, and the variance has DOUBT more terms.
     """
-    shares = trial.weights / (trial.weights.sum() or 1)
-    variance, size = float(np.sum((shares * deviations) ** 2)), max(effective_size(trial), 1)
-    known, ends = support(trial), []
-    for extreme in (trial.lowest, 1.0):
-        margin = Z * (variance + DOUBT * ((extreme - value) / (size + DOUBT)) ** 2) ** 0.5
-        end = (value if known == 1 else known * seen + (1 - known) * extreme, value)
-        ends.append(min(end) - margin if extreme < 1 else max(end) + margin)
-    return Interval(value, max(ends[0], trial.lowest), min(ends[1], 1.0))
+    known, size = support(trial), max(effective_size(trial), 1)
+    seen = value if known == 1 else float(_shares(trial) @ trial.rewards)
+
+    def reach(extreme: float) -> float:
+        unknown = (known * seen + (1 - known) * extreme - value) * np.sign(extreme)
+        variance = influences @ influences + DOUBT * ((extreme - value) / (size + DOUBT)) ** 2
+        return float(max(unknown, 0) + Z * variance**0.5)
+
+    return Interval(value, max(value - reach(trial.lowest), trial.lowest), min(value + reach(1), 1.0))

@@ -9,7 +9,7 @@ from . import beliefs, costs, planning, setbacks
 from .beliefs import Belief
 from .window import Doubles, Window
 
-VERSION = 1
+VERSION = 2
 """Raise it when the same events would give other scores."""
 
 CHEAPEST_CHANCES = (0.75, 0.5, 0.25)
@@ -17,9 +17,12 @@ DEAREST_CHANCES = (0.9, 0.8, 0.7)
 """By bucket, before any outcome. Other models lie between the two by the log of their cost."""
 
 VALUE_MULTIPLE = 3.0
+OVERRUN = 1.5
 SAMPLES = 128
-SHARPNESS = 3.0
-EVEN_SHARE = 0.01
+UNTRIED_STRENGTH = 1.5
+SHARPNESS = 6.0
+"""In sampling, an attempt counts this many times: evidence fades, so plain sampling would never settle."""
+EVEN_SHARE = 0.006
 DECIMALS = 8  # A sum's last bits depend on how its terms lie in memory.
 
 
@@ -37,6 +40,7 @@ class Outlook(NamedTuple):
     costs: Doubles
     dearest: float
     """The highest expected cost of any model, failed or not."""
+    dearest_stated: float
     falls: Doubles
     retry: bool
 
@@ -46,7 +50,7 @@ class Outlook(NamedTuple):
 
 
 def look(window: Window, stated: Mapping[str, float], task: Task) -> Outlook:
-    seen, near = window.columns(), beliefs.closeness(window.likeness(task.sketch))
+    seen, near = window.columns(), beliefs.closeness(window.cosines(task.sketch))
     prices = np.array(list(stated.values()))
     codes = np.array([window.codes.get(model, -1) for model in stated])
     expected = costs.expected(seen, codes, prices, task.bucket, bool(task.failed))
@@ -54,19 +58,24 @@ def look(window: Window, stated: Mapping[str, float], task: Task) -> Outlook:
     models = [model for model in stated if model not in task.failed]
     behind = [setbacks.setback(model, task.failed, stated) for model in models]
     priors = setbacks.lowered(_priors(prices, task.bucket)[left], setbacks.ODDS[behind])
-    held = [
-        beliefs.believe(seen, near, code, task.bucket, setback, prior)
-        for code, setback, prior in zip(codes[left].tolist(), behind, priors.tolist(), strict=True)
-    ]
+    held = beliefs.believe(seen, near, task.bucket, codes[left], behind, priors)
     falls = setbacks.ODDS[np.where(prices[left] > prices[left, None], 1, 2)]
     np.fill_diagonal(falls, 0)
     return Outlook(
-        models, held, expected[left].round(DECIMALS), float(expected.max()), falls, bool(task.failed)
+        models,
+        held,
+        expected[left].round(DECIMALS),
+        float(expected.max()),
+        float(prices.max()),
+        falls,
+        bool(task.failed),
     )
 
 
 def default_value(outlook: Outlook) -> float:
-    return round(VALUE_MULTIPLE * outlook.dearest, DECIMALS) or 1.0
+    """A multiple of the dearest model's cost. A small overrun of the stated one makes no task worth more."""
+    cost = min(max(outlook.dearest_stated, outlook.dearest / OVERRUN), outlook.dearest)
+    return round(VALUE_MULTIPLE * cost, DECIMALS) or 1.0
 
 
 def worths(outlook: Outlook, value: float, last: bool, chances: Doubles | None = None) -> Doubles:
@@ -87,12 +96,13 @@ def probabilities(outlook: Outlook, value: float, last: bool) -> Doubles:
     if not outlook.models:
         return np.ones(1)
     means = outlook.scores.clip(1e-4, 1 - 1e-4)
-    strengths = SHARPNESS * np.array([belief.strength for belief in outlook.beliefs]).round(DECIMALS)
-    samples = (
-        np.random.default_rng(0)
-        .beta(means * strengths, (1 - means) * strengths, (SAMPLES, len(means)))
-        .clip(max=0.9999)
+    strengths = UNTRIED_STRENGTH + SHARPNESS * np.round(
+        [belief.of_kind for belief in outlook.beliefs], DECIMALS
     )
+    samples = np.random.default_rng(0).beta(means * strengths, (1 - means) * strengths, (SAMPLES, len(means)))
+    samples = samples.clip(
+        means, 1 - 1e-4
+    )  # Optimistic (May et al., 2012): doubt is no reason to avoid a model.
     sampled = worths(outlook, value, last, samples)
     if worths(outlook, value, last)[:-1].max() > 0:
         sampled[:, -1] = -np.inf  # Stopping teaches nothing, so it is never a way to explore.

@@ -1,22 +1,29 @@
-"""A Beta belief in a model's chance on one task, from the attempts in its bucket and at tasks like it."""
+"""A Beta belief in a model's chance on one task, pooled over two levels.
 
+The prior and the attempts in the task's complexity bucket give the bucket's rate. That rate is in turn the
+prior for the attempts at tasks of like meaning. Both steps are weighted means, so each attempt has a share.
+"""
+
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from . import changes, setbacks
-from .window import LIMIT, RECENT, Columns, Doubles, Integers
+from .window import FADE, LIMIT, RECENT, Columns, Doubles, Integers
 
-BUCKET_STRENGTH = 8.0
-KIND_STRENGTH = 3.0
-BUCKET_TRUST = 0.15
-REPEAT_DISCOUNT = 2.0
-NEIGHBOURS = 24
+BUCKET_STRENGTH = 10.0
+KIND_STRENGTH = 4.0
+"""How many attempts the level above counts for."""
+
+NEIGHBOURS = 100
 FAINTEST = 0.01
-MEMORY = 30.0
+HEAVIEST = 2.0
+NEGLIGIBLE = 1e-3
+MEMORY = 120.0
+"""An attempt counts e times less once the same model has made this many more at tasks of its kind."""
 
 _KIND_FADE = np.exp(-np.arange(LIMIT) / LIMIT)
-_BUCKET_FADE = np.exp(-np.arange(RECENT) / 300)
 
 
 class Belief(NamedTuple):
@@ -24,45 +31,66 @@ class Belief(NamedTuple):
 
     prior: float
     mean: float
-    strength: float
+    of_kind: float
+    in_bucket: float
+    """The weight of the attempts at each level."""
     attempts: Integers
     """The indexes, in the window, of the attempts that the shares are of."""
     shares: Doubles
 
     @property
     def deviation(self) -> float:
-        return round((self.mean * (1 - self.mean) / (self.strength + 1)) ** 0.5, 6)
+        return round((self.mean * (1 - self.mean) / (KIND_STRENGTH + self.of_kind + 1)) ** 0.5, 6)
 
 
-def closeness(likeness: Doubles) -> Doubles:
-    """How much each attempt counts as one of the same kind. The nearest few count in full, if near at all."""
-    nearest = np.partition(likeness, -NEIGHBOURS)[-NEIGHBOURS] if len(likeness) > NEIGHBOURS else 0
-    return np.minimum(likeness / max(nearest, FAINTEST), 1) * _KIND_FADE[: len(likeness)]
+def closeness(cosines: Doubles) -> Doubles:
+    """How much each attempt counts as one of a task's kind.
+
+    A project's tasks all resemble each other somewhat, so only likeness beyond the usual counts. It is
+    measured against that of the nearest few, unless even they are far, as they well may be among few attempts.
+    """
+    usual = cosines.sum() / (len(cosines) + 10)
+    beyond = np.maximum(cosines - usual, 0) / (1 - usual)
+    likeness = beyond * beyond * beyond
+    nearest = np.partition(likeness, -NEIGHBOURS)[-NEIGHBOURS:] if len(likeness) > NEIGHBOURS else likeness
+    scale = max(nearest.sum() / (len(nearest) or 1), FAINTEST + 1.5 / (len(cosines) + 10))
+    return np.minimum(likeness / scale, HEAVIEST) * _KIND_FADE[: len(likeness)]
 
 
-def believe(seen: Columns, near: Doubles, model: int, bucket: int, setback: int, prior: float) -> Belief:
-    own = np.flatnonzero(seen.model == model)
-    if not len(own):
-        return Belief(prior, prior, KIND_STRENGTH, own, np.zeros(0))
-    solved = seen.solved[own]
-    easier = (setbacks.ODDS[setback] / setbacks.ODDS)[seen.setback[own]]
-    wins = solved * np.minimum(easier, 1)
-    trials = wins + (1 - solved) / np.maximum(easier, 1)
+def believe(
+    seen: Columns, near: Doubles, bucket: int, models: Integers, behind: Sequence[int], priors: Doubles
+) -> list[Belief]:
+    """A belief for each of the `models`, given its setback and its prior."""
+    attempts = [np.flatnonzero(seen.model == model) for model in models]
+    weights, steps, parts = np.zeros(len(near)), np.zeros(len(near)), []
+    for own, setback, prior in zip(attempts, behind, priors.tolist(), strict=True):
+        wins, trials = setbacks.translated(seen.solved[own], seen.setback[own], setback)
+        surprises, broad = wins - prior * trials, _in_bucket(seen, own, bucket)
+        in_bucket = float(broad @ trials)
+        broad *= surprises / (BUCKET_STRENGTH + in_bucket)
+        kind = near[own]
+        kind *= np.exp((kind - kind.cumsum()) / MEMORY)
+        alike = np.flatnonzero(kind > NEGLIGIBLE)
+        kind, where = kind[alike], own[alike]
+        weights[where] = kind
+        steps[where] = changes.steps(kind * wins[alike], kind * trials[alike], prior + broad.sum())
+        parts.append((prior, own, trials, surprises, broad, in_bucket))
+    alike = np.flatnonzero(weights)
+    weights[alike] *= changes.still_current(weights[alike], steps[alike])
 
-    recent = own[: np.searchsorted(own, RECENT)]
-    broad = np.zeros(len(own))
-    broad[: len(recent)] = (
-        _BUCKET_FADE[recent]
-        * (seen.bucket[recent] == bucket)
-        / (1 + REPEAT_DISCOUNT * seen.repeats[recent]) ** 2
+    held = []
+    for prior, own, trials, surprises, broad, in_bucket in parts:
+        kind = weights[own]
+        of_kind = float(kind @ trials)
+        shares = (KIND_STRENGTH * broad + kind * surprises) / (KIND_STRENGTH + of_kind)
+        held.append(Belief(prior, float(prior + shares.sum()), of_kind, in_bucket, own, shares))
+    return held
+
+
+def _in_bucket(seen: Columns, own: Integers, bucket: int) -> Doubles:
+    """Many attempts at one kind of task say little more about its bucket than the first did."""
+    recent, weights = own[: np.searchsorted(own, RECENT)], np.zeros(len(own))
+    weights[: len(recent)] = (
+        FADE[recent] * (seen.bucket[recent] == bucket) / (1 + 2 * seen.repeats[recent]) ** 2
     )
-    in_bucket = broad @ trials
-    broad /= BUCKET_STRENGTH + in_bucket
-    surprises = wins - prior * trials
-
-    kind = near[own]
-    kind *= np.exp((kind - kind.cumsum()) / MEMORY)
-    kind *= changes.still_current(kind, wins, trials, prior + broad @ surprises)
-    strength = KIND_STRENGTH + kind @ trials
-    shares = (KIND_STRENGTH * broad + kind) / strength * surprises
-    return Belief(prior, float(prior + shares.sum()), float(strength + BUCKET_TRUST * in_bucket), own, shares)
+    return weights

@@ -1,24 +1,35 @@
-"""Noticing that a rate has changed, so that what came before the change stops counting."""
+"""Noticing that a kind of task has changed, so that what came before the change stops counting.
+
+A Bayesian average over where the last change lies, if there was one (Adams and MacKay, 2007). All models
+share the change: when the favourite starts to fail, the old failures of the others are in doubt too.
+"""
 
 import numpy as np
 
 from .window import Doubles
 
-HAZARD = 0.05
+HAZARD = 0.015
 STRENGTH = 1.5
 
 
-def still_current(weights: Doubles, wins: Doubles, trials: Doubles, expected: float) -> Doubles:
-    """For each weighted attempt, newest first, the chance that the rate has not changed since."""
-    won, tried = (weights * wins).cumsum(), (weights * trials).cumsum()
-    fits = _evidence(won, tried, expected) + _evidence(won[-1] - won, tried[-1] - tried, expected)
+def steps(wins: Doubles, trials: Doubles, expected: float) -> Doubles:
+    """For one model's attempts, newest first: the gain in log likelihood as a change moves back past each."""
+    won, tried = np.zeros((2, 2, len(wins) + 1))
+    won[0, 1:], tried[0, 1:] = wins.cumsum(), trials.cumsum()
+    won[1], tried[1] = won[0, -1] - won[0], tried[0, -1] - tried[0]
+    alpha, total = won + STRENGTH * expected, tried + STRENGTH
+    # The Beta-binomial likelihood of each side, by Stirling's formula.
+    fits = alpha * np.log(alpha) + (total - alpha) * np.log(total - alpha) - (total + 0.5) * np.log(total)
+    fit = fits[0] + fits[1]
+    return fit[1:] - fit[:-1]
+
+
+def still_current(weights: Doubles, steps: Doubles) -> Doubles:
+    """For each weighted attempt of any model, newest first, the chance that nothing has changed since."""
+    if not len(weights):
+        return weights
+    fits = steps.cumsum()
     odds = np.exp(fits - fits.max())
     odds[:-1] *= HAZARD * weights[:-1]
     later = odds[::-1].cumsum()[::-1]
     return later / later[0]
-
-
-def _evidence(won: Doubles, tried: Doubles, expected: float) -> Doubles:
-    """The log of the Beta-binomial likelihood, by Stirling's formula, less a constant."""
-    alpha, total = won + STRENGTH * expected, tried + STRENGTH
-    return alpha * np.log(alpha) + (total - alpha) * np.log(total - alpha) - (total + 0.5) * np.log(total)

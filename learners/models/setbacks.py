@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from .window import Doubles
+from .window import Doubles, Integers
 
-ODDS = np.array([1.0, 0.6, 0.25])
+ODDS = np.array([1.0, 0.75, 0.35])
 """By setback, the factor on a model's odds of success."""
 
 
@@ -20,3 +20,13 @@ def setback(model: str, failed: Collection[str], costs: Mapping[str, float]) -> 
 def lowered(chance: Doubles, factor: Doubles) -> Doubles:
     """The chance whose odds are `factor` times as high."""
     return chance * factor / (chance * factor + 1 - chance)
+
+
+def translated(solved: Doubles, setbacks: Integers, setback: int) -> tuple[Doubles, Doubles]:
+    """Attempts as wins and trials under one setback.
+
+    A success counts for less if it came more easily, and a failure if the odds were worse.
+    """
+    easier = ODDS[setback] / ODDS
+    wins = solved * np.minimum(easier, 1)[setbacks]
+    return wins, wins + (1 - solved) * np.minimum(1 / easier, 1)[setbacks]

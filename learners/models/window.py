@@ -14,11 +14,13 @@ Integers = NDArray[np.int64]
 LIMIT = 8192
 RECENT = 1024
 """How many of the latest attempts count toward a bucket's rate and a model's cost."""
+FADE = np.exp(-np.arange(RECENT) / 300)
 REPEAT_LAG = 64
 
 _WORDS = DIMENSIONS // 64
 # The share of signs in which two vectors differ estimates the angle between them (Charikar, 2002).
-_LIKENESS = np.maximum(np.cos(np.pi * np.arange(DIMENSIONS + 1) / DIMENSIONS), 0) ** 5
+_COSINES = np.cos(np.pi * np.arange(DIMENSIONS + 1) / DIMENSIONS)
+_REPEAT = np.maximum(_COSINES, 0) ** 5
 
 
 def sketch(vector: bytes) -> bytes:
@@ -77,16 +79,18 @@ class Window:
         for index in range(new.start, new.stop)[:RECENT]:
             before = slice(index + 1, index + 1 + REPEAT_LAG)
             same = self._integers[1, before] == self._integers[1, index]
-            self._doubles[2, index] = _likeness(self._sketches[:, before], self._sketches[:, index]) @ same
+            self._doubles[2, index] = (
+                _REPEAT[_distances(self._sketches[:, before], self._sketches[:, index])] @ same
+            )
 
     def columns(self) -> Columns:
         return Columns(*self._integers[:, self._held], *self._doubles[:, self._held])
 
-    def likeness(self, task: bytes) -> Doubles:
-        """From 0 to 1, how like a sketched task each attempt's task is. An empty sketch is like none."""
+    def cosines(self, task: bytes) -> Doubles:
+        """Between a sketched task and each attempt's. An empty sketch is like none."""
         if not task:
             return np.zeros(len(self.columns().position))
-        return _likeness(self._sketches[:, self._held], np.frombuffer(task, np.uint64))
+        return _COSINES.take(_distances(self._sketches[:, self._held], np.frombuffer(task, np.uint64)))
 
     def failures_in_a_row(self, model: str) -> int:
         seen = self.columns()
@@ -97,5 +101,5 @@ class Window:
         return slice(self._start, self._start + LIMIT)
 
 
-def _likeness(sketches: NDArray[np.uint64], task: NDArray[np.uint64]) -> Doubles:
-    return _LIKENESS.take(np.bitwise_count(sketches ^ task[:, None]).sum(axis=0, dtype=np.uint16))
+def _distances(sketches: NDArray[np.uint64], task: NDArray[np.uint64]) -> NDArray[np.uint16]:
+    return np.bitwise_count(sketches ^ task[:, None]).sum(axis=0, dtype=np.uint16)
