@@ -16,6 +16,7 @@ from pathlib import Path
 import numpy as np
 from ruflo.api import Ruflo
 from ruflo.api.memory.episodes import Episode
+from ruflo.api.memory.upkeep import upkeep_if_due
 from ruflo.learners.embedder import load_embedder
 
 from .texts import real_texts
@@ -82,6 +83,7 @@ def build(data, project, events):
                 r.store(f"note-{r.position()}", fact)
                 r.signal("command", command)
             print(f"{r.position():,} of {events:,} events", end="\r", file=sys.stderr)
+        upkeep_if_due(r)
         r.rebuild()
     remembering.save()
     (project / "built").touch()

@@ -1,9 +1,12 @@
 """The `ruflo` executable. Until it knows that it must do the work itself, it imports next to nothing."""
 
+import gc
 import os
 import sys
 
 from .resident import client
+
+_EMBEDDING = ("route", "advise", "memory", "hooks", "mcp")
 
 
 def main() -> None:
@@ -17,11 +20,15 @@ def main() -> None:
     resident = client.find(project) if command in client.QUICK and _portable(arguments) else None
     if resident and (code := resident.run(arguments)) is not None:
         os._exit(code)  # Nothing is buffered, and tearing the interpreter down costs a millisecond or two.
+    from ..api.starting import start
+
+    start(model=command in _EMBEDDING)
     from .app import run
 
     code = run(arguments)
     if resident and code == 0:
         resident.start()  # Only now, so that it takes no time from this command.
+    gc.freeze()  # Collecting on the way out would take a tenth of a short command's time.
     sys.exit(code)
 
 

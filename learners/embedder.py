@@ -3,9 +3,12 @@
 import hashlib
 import os
 import sys
+import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache, lru_cache
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +23,8 @@ MODEL_CHECKSUM = "afdb6f1a"
 IDENTITY = f"{REPOSITORY}@{MODEL_CHECKSUM}"
 MAX_TOKENS = 256
 MAX_CHARACTERS = 16 * MAX_TOKENS  # The tokenizer reads all of a text before it truncates.
+
+_loading = threading.Lock()
 
 
 class ModelUnavailable(Exception):
@@ -38,15 +43,16 @@ class Embedder:
         options.intra_op_num_threads = 1  # Bulk work runs one text a thread instead.
         options.log_severity_level = 4
         try:
-            weights = (folder / MODEL_FILE).read_bytes()
-            self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+            with open(folder / MODEL_FILE, "rb") as file:
+                checksum = hashlib.file_digest(file, "sha256").hexdigest()
+            self._session = onnxruntime.InferenceSession(file.name, options, ["CPUExecutionProvider"])
             tokenizer = tokenizers.Tokenizer.from_file(folder / TOKENIZER_FILE)
         except Exception as error:  # Both libraries raise bare Exception subclasses of their own.
             raise ModelUnavailable(
                 f"cannot read the embedding model in {folder}, which must hold "
                 f"{TOKENIZER_FILE} and {MODEL_FILE} of {REPOSITORY}: {error}"
             ) from error
-        if not hashlib.sha256(weights).hexdigest().startswith(MODEL_CHECKSUM):
+        if not checksum.startswith(MODEL_CHECKSUM):
             # Its vectors could not be compared with those that are stored.
             raise ModelUnavailable(f"{folder / MODEL_FILE} is not the embedding model {IDENTITY}")
         tokenizer.padding = None
@@ -88,13 +94,31 @@ def model_folder() -> Path:
 
 def load_embedder() -> Embedder:
     """The process's one embedder. The first use on a machine downloads the model."""
-    return _load(os.environ.get("RUFLO_MODEL_DIR"))
+    with _loading:
+        return _load(os.environ.get("RUFLO_MODEL_DIR"))
+
+
+def preload() -> None:
+    """Load the model beside the caller's own start-up, if it is on this machine. That needs no GIL."""
+    for library in ("onnxruntime", "tokenizers"):
+        import_module(library)  # Here, because two threads that import one package can see it half made.
+
+    def load() -> None:
+        with suppress(ModelUnavailable):  # The first real use reports it.
+            load_embedder()
+
+    if _complete(model_folder()):
+        threading.Thread(target=load).start()
+
+
+def _complete(folder: Path) -> bool:
+    return all((folder / name).exists() for name in (TOKENIZER_FILE, MODEL_FILE))
 
 
 @cache
 def _load(chosen: str | None) -> Embedder:
     folder = model_folder()
-    if not chosen and not all((folder / name).exists() for name in (TOKENIZER_FILE, MODEL_FILE)):
+    if not chosen and not _complete(folder):
         _download()
     return Embedder(folder)
 

@@ -166,16 +166,11 @@ def _marks(values: Collection[Any]) -> str:
 
 
 def _entries(rows: Sequence[tuple[Any, ...]]) -> list[Entry[Any]]:
+    make = tuple.__new__  # Every fold runs this for every event, and a named tuple's own is slow.
     return [
-        Entry(
-            position,
-            id,
-            topic,
-            time_ms,
-            source,
-            session,
-            writer,
-            body and decode(position, topic, version, body, blob),
+        make(
+            Entry,
+            (at, id, topic, time_ms, source, session, writer, body and decode(at, topic, v, body, blob)),
         )
-        for position, id, topic, time_ms, source, session, writer, version, body, blob in rows
+        for at, id, topic, time_ms, source, session, writer, v, body, blob in rows
     ]

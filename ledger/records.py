@@ -2,8 +2,10 @@
 
 import hashlib
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Generic, NamedTuple, TypeVar
+from functools import lru_cache
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import ValidationError
 
@@ -104,13 +106,21 @@ class Sealed(NamedTuple):
         return self.payload and decode(position, self.topic, self.header.version, *self.payload[1:])
 
 
-def decode(position: int, topic: str, version: int, body: bytes, blob: bytes) -> Event:
-    """The typed event in a payload."""
+@lru_cache(maxsize=256)
+def _parser(topic: str, version: int) -> Callable[[bytes], Any] | None:
     kind = CATALOGUE.get(topic) or catalogue().get(topic)
     if kind is None or version > kind.version:
+        return None
+    kind.model_rebuild()
+    return kind.__pydantic_validator__.validate_json
+
+
+def decode(position: int, topic: str, version: int, body: bytes, blob: bytes) -> Event:
+    """The typed event in a payload."""
+    if (parse := _parser(topic, version)) is None:
         raise TooNew(f"event {position} ({topic}, version {version}) is from a newer ruflo; upgrade ruflo")
     try:
-        event = kind.__pydantic_validator__.validate_json(body)
+        event = parse(body)
     except ValidationError as error:
         raise Damaged(f"event {position} ({topic}) cannot be read: {error.errors()[0]['msg']}") from error
     event.__dict__["blob"] = blob  # Frozen, but not yet seen by anyone.

@@ -54,11 +54,15 @@ class Folding:
 
     def create(self) -> None:
         for table in self._tables:
-            indexes = sorted(table.indexes, key=lambda index: str(index.name))
-            for definition in (CreateTable(table), *map(CreateIndex, indexes)):
-                self.connection.execute(str(definition.compile(dialect=DIALECT)))
+            self.connection.execute(str(CreateTable(table).compile(dialect=DIALECT)))
         self.connection.execute(f"CREATE TABLE checkpoint ({', '.join(Checkpoint._fields)})")
         self.connection.execute("INSERT INTO checkpoint VALUES (?, ?, ?, ?)", Checkpoint())
+
+    def index(self) -> None:
+        """Folding needs no index, and one that is made after the rows is made sooner and packed tighter."""
+        for table in self._tables:
+            for index in sorted(table.indexes, key=lambda index: str(index.name)):
+                self.connection.execute(str(CreateIndex(index).compile(dialect=DIALECT)))
 
     def checkpoint(self) -> Checkpoint:
         return Checkpoint(*self.connection.execute("SELECT * FROM checkpoint").fetchall()[0])
@@ -90,10 +94,11 @@ class Folding:
 
     def _insert(self, entries: Sequence[Entry[Any]]) -> None:
         rows: dict[Table, list[tuple[Any, ...]]] = defaultdict(list)
+        fold = self._projection.fold
         for entry in entries:
             try:
-                for table, values in self._projection.fold(entry):
-                    rows[table].append((entry.position, *values))
+                for table, values in fold(entry):
+                    rows[table].append(entry[:1] + values)
             except Exception as error:
                 name = self._projection.name
                 raise Damaged(

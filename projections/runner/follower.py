@@ -37,6 +37,7 @@ class Follower(Generic[S]):
             if not self._folding.exists():
                 with transaction(self.database.connection):
                     self._folding.create()
+                    self._folding.index()
         self.states = States(projection, path.with_suffix(".npz"), lock, log, self._folding.checkpoint)
         self.checkpoint = self._folding.checkpoint()
         self._seen = self.checkpoint.position
@@ -72,11 +73,13 @@ class Follower(Generic[S]):
     def rebuild(self, progress: Progress) -> None:
         """Refold aside, then swap the result in with one transaction, so that nobody waits for the fold."""
         started = self._log.head().position
-        with self._refolded(progress) as fresh, self._lock:
-            if self._fold(fresh, quietly).erased > started:
-                fresh.connection.execute("VACUUM")  # It may have folded an event just before it was erased.
-            fresh.connection.backup(self.database.connection)
-            self.states.discard()
+        with self._refolded(progress) as fresh:
+            fresh.index()
+            with self._lock:
+                if self._fold(fresh, quietly).erased > started:
+                    fresh.connection.execute("VACUUM")  # It may have folded an event that was then erased.
+                fresh.connection.backup(self.database.connection)
+                self.states.discard()
         self.checkpoint = self._folding.checkpoint()
         self._seen = self.checkpoint.position
 
