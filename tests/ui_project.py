@@ -2,9 +2,8 @@
 
 import shutil
 import subprocess
+import sys
 from contextlib import contextmanager
-
-from support import RUFLO
 
 # In this project, devops looks after the translation files, which no description could tell.
 WORK = {
@@ -61,7 +60,8 @@ def fill(r):
 @contextmanager
 def served(project):
     """The address of a `ruflo ui` process."""
-    with subprocess.Popen([*RUFLO, "ui"], cwd=project, stdout=subprocess.PIPE, text=True) as process:
+    command = [sys.executable, "-P", "-m", "ruflo.cli", "ui"]
+    with subprocess.Popen(command, cwd=project, stdout=subprocess.PIPE, text=True) as process:
         try:
             yield process.stdout.readline().strip()
         finally:

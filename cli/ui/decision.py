@@ -14,14 +14,16 @@ CONFIDENCE = "confidence"
 
 def draw(why: Why, href: Href, *beside: Content) -> Element:
     """The answer first, then the evidence for it. `beside` goes at the end of the side column."""
-    accounts = [(title, a) for title, a in (("Why", why), ("Runner-up:", why.runner_up)) if a and a.name]
+    titled = ("Why" if why.choice else "Best candidate:", why), ("Runner-up:", why.runner_up)
+    accounts = [(title, account) for title, account in titled if account and account.name]
     scale = Scale.around(total for _, account in accounts for total in _running(account))
+    drawn = [_account(title, account, why.prior_means, scale, href) for title, account in accounts]
     return h(
         "article.decision",
         _headline(why),
         h(
             "div.columns",
-            h("div", (_account(title, account, why.prior_means, scale, href) for title, account in accounts)),
+            h("div", drawn or card("Why", empty("There was no candidate to score."))),
             h(
                 "div",
                 len(why.candidates) > 1 and card("Candidates", _candidates(why)),

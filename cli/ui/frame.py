@@ -9,6 +9,10 @@ from .views import TABS, VIEWS
 from .visit import Visit
 
 STYLES = ("base.css", "decision.css", "frame.css", "views.css")
+ICON = (
+    "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'>"
+    "<path fill='royalblue' d='M1 2h7v3H1zM6 6.5h9v3H6zM1 11h14v3H1z'/></svg>"
+)
 KEYS = {
     f"1 to {len(TABS)}": "Open a view",
     "j, k": "Next and previous row",
@@ -54,7 +58,7 @@ def page(visit: Visit) -> tuple[str, int]:
         h("aside.card", h("header", h("h2", "Keys")), fields(KEYS), id="keys", popover=True),
     )
     links = [h("link", rel="stylesheet", href=name) for name in STYLES]
-    assets = links, h("link", rel="icon", href="icon.svg"), h("script", src="page.js")
+    assets = links, h("link", rel="icon", href=ICON), h("script", src="page.js")
     return document(f"{view.title} · {visit.store.project.name}", assets, body), status
 
 

@@ -10,25 +10,23 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import Receive, Scope, Send
 
-from ...api import RufloError
+from ...api import RufloError, Unavailable
+from ...api.audit.integrity import Stages
 from ...api.store import Store
 from . import frame, guard
 from .markup import static
 from .views import TABS, VIEWS
 from .visit import Visit
 
-ASSETS = {
-    **dict.fromkeys(frame.STYLES, "text/css"),
-    "page.js": "text/javascript",
-    "icon.svg": "image/svg+xml",
-}
+ASSETS = {**dict.fromkeys(frame.STYLES, "text/css"), "page.js": "text/javascript"}
 
 
 class Site:
     """Every address is `/TOKEN/NAME`. A cookie would also be sent to every other server on this machine."""
 
-    def __init__(self, store: Store, token: str) -> None:
+    def __init__(self, store: Store, token: str, stages: Stages) -> None:
         self._store = store
+        self._stages = stages
         self._token = token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -42,7 +40,7 @@ class Site:
             status, reason = refusal
             return PlainTextResponse(reason, status, {"Allow": "GET, HEAD"})
         if name in VIEWS:
-            return HTMLResponse(*frame.page(Visit(self._store, name, request.query_params)))
+            return HTMLResponse(*frame.page(Visit(self._store, name, request.query_params, self._stages)))
         if name in ASSETS:
             return Response(static(name), media_type=ASSETS[name])
         if name == "head":
@@ -57,17 +55,23 @@ class Site:
 
 def serve(store: Store, listener: socket.socket, ready: Callable[[str], None]) -> None:
     """Serve until interrupted. `ready` is told the address once every view is quick to open."""
+
+    def unless_stopping(done: int, total: int) -> None:
+        if server.should_exit:  # Or Ctrl-C would wait for a full check to end.
+            raise Unavailable("`ruflo ui` was stopped")
+
     token = secrets.token_hex(16)
     config = uvicorn.Config(
-        Site(store, token),
+        Site(store, token, lambda stage: unless_stopping),
         lifespan="off",
         ws="none",
         log_level="warning",
         server_header=False,
         proxy_headers=False,
     )
+    server = uvicorn.Server(config)
     for name in TABS:  # Catches the projections up, and loads their states.
         frame.page(Visit(store, name, {}))
     host, port = listener.getsockname()
     ready(f"http://{host}:{port}/{token}/")
-    uvicorn.Server(config).run([listener])
+    server.run([listener])

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 from ...api import Refused
 from ...api.audit import explaining
+from ...api.audit.integrity import Stages, unwatched
 from ...api.audit.timeline import Line
 from ...api.store import Store
 from .markup import Content, Element, h
@@ -15,8 +16,9 @@ ROWS = 50
 
 
 class Visit:
-    def __init__(self, store: Store, name: str, query: Mapping[str, str]) -> None:
+    def __init__(self, store: Store, name: str, query: Mapping[str, str], stages: Stages = unwatched) -> None:
         self.store = store
+        self.stages = stages
         self.name = name
         self.query = {key: value.strip() for key, value in query.items() if value.strip()}
         self.at = self.query.get("at")

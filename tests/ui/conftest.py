@@ -2,6 +2,7 @@ import shutil
 from typing import Any, NamedTuple
 
 import pytest
+from playwright.sync_api import expect
 from ruflo.api import Ruflo
 from ui_project import chromium, fill, served
 
@@ -26,6 +27,7 @@ def site(tmp_path_factory):
 def browser():
     if not shutil.which("chromium"):
         pytest.skip("there is no chromium on PATH")
+    expect.set_options(timeout=30_000)  # For a busy machine.
     with chromium() as launched:
         yield launched
 

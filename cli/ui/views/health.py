@@ -56,7 +56,7 @@ def _offer(visit: Visit) -> Content:
 
 def _verified(visit: Visit) -> Content:
     with Store.open(visit.store.project) as store:  # Its own, so that other tabs need not wait for it.
-        found = integrity.verify(store)
+        found = integrity.verify(store, stages=visit.stages)
     return fields(
         {
             "Result": (_verdict(found.ok), f" through position {found.position:,}"),
