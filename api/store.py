@@ -190,12 +190,12 @@ class Store:
             yield self._appender
             return
         with self.mutex, appending(self.log) as appender:
-            self._appender = appender
+            self._appender, start = appender, appender.head
             try:
                 yield appender
             finally:
                 self._appender = None
-        self.commits += 1
+        self.commits += appender.head != start
 
     def append(self, *events: Event | Draft) -> list[Entry[Any]]:
         """Append events, and return an entry for each. A draft whose id is already there adds nothing."""
