@@ -1,19 +1,18 @@
 """The Python interface."""
 
-import pkgutil
-import sys
-from importlib import import_module
-
-from .store import Store
-
-# Temporary, while areas land: each area's `Methods` becomes a named base.
-_areas = []
-for _module in pkgutil.iter_modules([__file__.rpartition("/")[0]]):
-    try:
-        _areas += [import_module(f"..{_module.name}", __name__)] if _module.ispkg else []
-    except ImportError as _error:
-        print(f"api.{_module.name} does not import yet: {_error}", file=sys.stderr)
+from . import advice, audit, evaluation, hosts, learning, memory, models, neural, npm, routing
 
 
-class Ruflo(*(area.Methods for area in _areas if hasattr(area, "Methods")), Store):
+class Ruflo(
+    routing.Methods,
+    models.Methods,
+    memory.Methods,
+    advice.Methods,
+    learning.Methods,
+    neural.Methods,
+    audit.Methods,
+    evaluation.Methods,
+    hosts.Methods,
+    npm.Methods,
+):
     """A project's ledger, with every use case as a method. Open it with `Ruflo.open(project_dir)`."""

@@ -23,7 +23,6 @@ from .texts import real_texts
 
 UNSEEN = 5000
 FILES = [f"src/part{number // 20}/unit{number}.py" for number in range(400)]
-ROUNDS_A_BATCH = 50
 
 
 class _Remembering:
@@ -71,7 +70,7 @@ def build(data, project, events):
     with type("Builder", (Ruflo,), {"embedder": remembering}).open(project) as r:
         agents = [agent.name for agent in r.agents()]
         while r.position() < events:
-            rounds = [list(islice(texts, 8)) for _ in range(ROUNDS_A_BATCH)]
+            rounds = [list(islice(texts, 8)) for _ in range(max(50, events // 1000))]
             remembering.embed_many([text for each in rounds for text in each[:7]])
             r.record_trajectories([_episode(text, agents, luck) for each in rounds for text in each[:3]])
             for *_, first, second, third, fact, command in rounds:

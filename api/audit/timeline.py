@@ -1,5 +1,6 @@
 """Reading the ledger's events."""
 
+import re
 import time
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -17,6 +18,7 @@ from ..use_case import use_case
 
 SUMMARY_CHARACTERS = 240
 _POLL_S = 0.1
+_ID = re.compile(r"\be[0-9a-f]{20}\b")
 
 
 class Line(Result):
@@ -52,6 +54,7 @@ class Detail(Shown):
 def lines(store: Store, entries: Sequence[Entry[Any]], at: int) -> list[Line]:
     """Entries in brief, with their standing at a position."""
     undone = links.undone(store.log, [entry.position for entry in entries], at)
+    summaries = _summaries(store, entries)
     return [
         Line(
             position=entry.position,
@@ -62,10 +65,18 @@ def lines(store: Store, entries: Sequence[Entry[Any]], at: int) -> list[Line]:
             session=entry.session,
             writer=entry.writer,
             status="erased" if entry.event is None else "undone" if entry.position in undone else "live",
-            summary="" if entry.event is None else brief(entry.event.describe()),
+            summary=summaries.get(entry.position, ""),
         )
         for entry in entries
     ]
+
+
+def _summaries(store: Store, entries: Sequence[Entry[Any]]) -> dict[int, str]:
+    """Events refer to others by id, so as to hold no copy of their text. A person is shown that text."""
+    texts = {entry.position: brief(entry.event.describe()) for entry in entries if entry.event}
+    named = store.log.at(store.log.find({id for text in texts.values() for id in _ID.findall(text)}).values())
+    told = {e.id: f"#{e.position} ({brief(e.event.describe()) if e.event else 'erased'})" for e in named}
+    return {at: brief(_ID.sub(lambda id: told.get(id[0], id[0]), text)) for at, text in texts.items()}
 
 
 def brief(text: str) -> str:

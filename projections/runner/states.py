@@ -18,6 +18,7 @@ from .projection import Projection, S
 from .view import View
 
 _SLOW_S = 0.03
+_LOAD_EFFORT = 2500
 
 
 @dataclass
@@ -47,7 +48,8 @@ class States(Generic[S]):
         target = min(view.at, checkpoint.changed)
         # Popped, so that a state which fails half way through a move is never used again.
         held = self._held.pop(present, None)
-        if held is None or held.erased != checkpoint.erased or held.position > 2 * target:
+        afresh = min(target, _effort(self._saved, target) + _LOAD_EFFORT)
+        if held is None or held.erased != checkpoint.erased or _effort(held.position, target) > afresh:
             held = self._restore(target, checkpoint)
         if held.state is None:
             return held.state
@@ -95,7 +97,7 @@ class States(Generic[S]):
         try:
             with np.load(self.path, allow_pickle=False) as file:
                 position, mark = int(file["_mark"][0]), str(file["_mark"][1])
-                near = position <= min(2 * target, self._stored().position)
+                near = position <= self._stored().position and _effort(position, target) <= target
                 if near and mark == self._mark(position, checkpoint.erased):
                     state: Any = self._projection.state()
                     state.load({name: _whole(file, name) for name in file.files if name != "_mark"})
@@ -109,6 +111,11 @@ class States(Generic[S]):
             )
             self.path.unlink(missing_ok=True)
         return _Held(self._projection.state(), 0, checkpoint.erased)
+
+
+def _effort(start: int, target: int) -> float:
+    """The work of moving a state, in events added. Taking one out is about a quarter of that."""
+    return max(target - start, (start - target) / 4)
 
 
 def _whole(file: Any, name: str) -> Any:
