@@ -1,7 +1,9 @@
 """Probes of the store and the machine. Each measures; none estimates."""
 
 import os
+import resource
 import statistics
+import sys
 import tempfile
 import time
 from collections import deque
@@ -9,12 +11,14 @@ from collections.abc import Callable, Iterable
 
 from ... import projections
 from ...ledger import chain
-from ...ledger.errors import RufloError
+from ...ledger.errors import Refused, RufloError
 from ...ledger.records import FORMAT
 from ..faults import translated
+from ..inputs import shown
 from ..results import Result
 from ..store import Store
 from ..use_case import use_case
+from . import figures
 
 CHECKED_EVENTS = 1000
 
@@ -82,6 +86,40 @@ def _hooks(store: Store) -> Probe:
     return Probe(**hooks_probe(store.folder))
 
 
+def _memory(_: Store) -> Probe:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Probe(
+        detail=f"this process peaked at {peak / 1e6:.0f} MB",
+        values={"peak_bytes": peak, "cpu_s": time.process_time()},
+    )
+
+
+def _requests(store: Store) -> Probe:
+    """Each use case's calls in this process, with the latencies of its last 1,000."""
+    values: dict[str, float] = {"calls": sum(store.calls.values())}
+    for name, latencies_s in store.latencies_s.items():
+        ranked_ms = sorted(1000 * each for each in latencies_s)
+        values[f"{name}.calls"] = store.calls[name]
+        values[f"{name}.median_ms"] = statistics.median(ranked_ms)
+        values[f"{name}.p95_ms"] = ranked_ms[int(0.95 * len(ranked_ms))]
+    if not store.calls:
+        return Probe(detail="none yet in this process", values=values)
+    slowest = max(store.calls, key=lambda name: values[f"{name}.median_ms"])
+    median_ms = values[f"{slowest}.median_ms"]
+    return Probe(
+        detail=f"{values['calls']:,} in this process; slowest: {slowest}, {median_ms:.1f} ms", values=values
+    )
+
+
+def _advice(store: Store) -> Probe:
+    given = figures.stats(store).of("advice")
+    detail = f"added {given.total:,.0f} characters to prompts; times given: {given.count:,}"
+    return Probe(
+        detail=detail if given.count else "none given yet",
+        values={"prompts": given.count, "characters": given.total},
+    )
+
+
 def _median_ms(action: Callable[[], object]) -> float:
     times_ms = []
     for _ in range(5):
@@ -99,6 +137,9 @@ PROBES = {
     "model": _model,
     "disk": _disk,
     "hooks": _hooks,
+    "memory": _memory,
+    "requests": _requests,
+    "advice": _advice,
 }
 
 
@@ -107,6 +148,8 @@ def doctor(store: Store, only: Iterable[str] = PROBES) -> Health:
     """Run the probes. One that fails says why, and the others still run."""
     probes = []
     for name in only:
+        if name not in PROBES:
+            raise Refused(f"unknown probe {shown(name)}; the probes are {', '.join(PROBES)}")
         try:
             with translated(store.folder):
                 probes.append(PROBES[name](store).model_copy(update={"name": name}))

@@ -29,7 +29,7 @@ def complete_task(
 ) -> Completed:
     """Record the signal, and with `train` a trajectory too."""
     quality = None if quality is None else check_share(quality, "quality")
-    task, teach = text or task_id, train and _is_agent(store, teammate)
+    task, teach = text or task_id, train and is_agent(store, teammate)
     outcome = "success" if success else "failure"
     if train:
         warm(store, store.text(task, "task"))
@@ -44,7 +44,7 @@ def complete_task(
     return Completed(**dict(receipt), learned=learned)
 
 
-def _is_agent(store: Store, teammate: str | None) -> bool:
+def is_agent(store: Store, teammate: str | None) -> bool:
     """A teammate's id often names one run, such as `worker-3`, which must not join the roster."""
     try:
         return teammate is not None and bool(on_roster(store, teammate))

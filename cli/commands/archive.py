@@ -1,11 +1,13 @@
 """`ruflo export` and `ruflo import`."""
 
+import os
 import sys
 from typing import TYPE_CHECKING
 
 import click
 
 from ...api.audit import archive
+from ...api.npm import importing
 from ...api.store import Store
 from ..frame import progress, reports, with_store
 from ..plain import json_text, printable
@@ -28,15 +30,40 @@ def export(store: Store, file: str, force: bool, as_json: bool) -> None:
         )
 
 
-def _draw(screen: "Screen", imported: archive.Imported) -> None:
-    screen.say(f"Added {imported.added:,} events; {imported.already_here:,} were already here.")
+def _draw(screen: "Screen", done: archive.Imported | importing.NpmImported) -> None:
+    if isinstance(done, archive.Imported):
+        screen.say(f"Added {done.added:,} events; {done.already_here:,} were already here.")
+        return
+    screen.say((f"{'Imported' if done.added else 'Nothing new'} from {done.folder}", "bold"))
+    rows = [(f"{getattr(done, kind):,}", kind.replace("_", " ")) for kind in importing.KINDS if done.added]
+    rows += [(f"{done.already_here:,}", "were already here")] * bool(done.already_here)
+    screen.table(">count what", rows, header=False)
+    if done.collisions:
+        screen.heading("Keys that were taken, once case and spacing are set aside; both values are kept")
+        screen.table("namespace ~key ~now", [(c.namespace, c.key, c.kept_as) for c in done.collisions])
+    if done.left_out:
+        screen.heading("Left out")
+        screen.table(
+            ">count ~where ~why",
+            [(f"{o.count:,}", o.where, (o.why, "dim")) for o in done.left_out],
+            header=False,
+        )
+    for name, why in done.damaged.items():
+        screen.say((f"Could not read {name}", "red"), f": {why}")
+    if done.added:
+        screen.note(f"Take it back: ruflo undo --source {importing.SOURCE}")
 
 
-@click.command("import", epilog="Example: ruflo import backup.jsonl")
-@click.argument("path", default="-")
+@click.command("import", epilog="Examples: ruflo import, or ruflo import backup.jsonl")
+@click.argument("path", required=False)
 @reports(_draw)
-def import_(store: Store, path: str) -> archive.Imported:
-    """Merge in an exported ledger."""
+def import_(store: Store, path: str | None) -> archive.Imported | importing.NpmImported:
+    """Merge in an exported ledger, or the npm ruflo's state in a folder.
+
+    With no PATH, it reads an export that is piped in, or else this project's .swarm and .claude-flow.
+    """
     with progress() as stages:
-        file = click.open_file(path, encoding="utf-8-sig") if path == "-" else path
+        if os.path.isdir(path) if path else sys.stdin.isatty() or not sys.stdin.buffer.peek(1):  # pyright: ignore[reportAttributeAccessIssue]
+            return importing.import_npm(store, path, stages=stages)
+        file = path if path and path != "-" else click.open_file("-", encoding="utf-8-sig")
         return archive.import_ledger(store, file, progress=stages("import"))

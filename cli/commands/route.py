@@ -1,13 +1,18 @@
 """`ruflo route`."""
 
+import sys
 from typing import Any
 
 import click
 
+from ...api.audit.retraction import Taken
+from ...api.npm import resetting, routes
 from ...api.routing import deciding, learning, roster, settings, table
 from ...api.store import Store
-from ..frame import at_option, reports, switch
+from ..frame import at_option, confirm, reports, switch, with_store
+from ..plain import json_text, printable
 from . import route_drawing as draw
+from .retract import draw_undo
 
 ALIASES = {"agents": "list-agents", "ls": "list-agents"}
 
@@ -137,3 +142,35 @@ def settings_(store: Store, changes: tuple[str, ...], at: str | None) -> dict[st
         values: dict[str, Any] = {name: value for name, _, value in (c.partition("=") for c in changes)}
         settings.configure_router(store, **values)
     return settings.router_settings(store, at=at)
+
+
+@route.command(epilog="Example: ruflo route reset --force")
+@switch("-f", "--force", "-y", "--yes", default=False, help="Do not ask first.")
+@reports(draw_undo)
+def reset(store: Store, force: bool) -> Taken:
+    """Take back all feedback and teaching, in one undo that can be undone."""
+    if not force and sys.stdin.isatty() and (count := resetting.reset(store, "routing", preview=True).count):
+        confirm(f"Take back all that the router has learned? Events: {count:,}.")
+    return resetting.reset(store, "routing")
+
+
+@route.command(epilog="Example: ruflo route export -f routes.json")
+@click.option("-f", "--file", help="Write to this file, in place of stdout.")
+@click.option("-j", "--json", is_flag=True, hidden=True, expose_value=False)
+@with_store
+def export(store: Store, file: str | None) -> None:
+    """Write the Q-table as JSON, with the lessons behind each cell."""
+    cells = routes.export_table(store, file)
+    click.echo(
+        printable(f"Wrote the table to {file}. Cells: {len(cells):,}.") if file else json_text(cells, 2)
+    )
+
+
+@route.command("import", epilog="Example: ruflo route import -f routes.json")
+@click.option("-f", "--file", required=True, help="A file from `ruflo route export`.")
+@reports(
+    lambda screen, done: screen.say(f"Lessons: {done.added:,} added, {done.already_here:,} already here.")
+)
+def import_(store: Store, file: str) -> routes.TableImported:
+    """Add the lessons of an exported Q-table."""
+    return routes.import_table(store, file)

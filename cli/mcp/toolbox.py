@@ -15,6 +15,7 @@ from ...api.inputs import refusal
 from ...api.store import Store
 
 F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
 
 TOOLS: dict[str, "Tool"] = {}
 
@@ -25,6 +26,7 @@ def about(text: str, **limits: Any) -> Any:
 
 
 AtArgument = Annotated[int | str | None, about("Answer as of this position or ISO time.")]
+NoEffect = Annotated[T | None, about("No effect.")]
 
 
 class _Compact(GenerateJsonSchema):

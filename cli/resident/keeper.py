@@ -26,7 +26,7 @@ LENGTHY = {
     "export",
     "reset",
 }
-LENGTHY_FLAGS = ("follow", "train", "html")
+LENGTHY_FLAGS = ("follow", "train", "reset", "html")
 
 
 class Keeper(Shell):

@@ -4,8 +4,9 @@ import time
 from typing import Annotated, Any, Literal
 
 from ...api import Refused
-from ...api.memory import lessons, patterns, tasks, trajectories
+from ...api.memory import lessons, patterns, trajectories
 from ...api.memory.fencing import NOTICE, fence
+from ...api.npm import tasks
 from ...api.store import Store
 from ..mcp.toolbox import AtArgument, about, tool
 from ..memory_replies import elapsed_ms, ignored
@@ -26,7 +27,7 @@ def task_completed(
 ) -> dict[str, Any]:
     """Report a finished task."""
     options = {"success": success, "quality": quality, "teammate": teammateId, "train": trainPatterns}
-    done = tasks.complete_task(store, taskId, content, **options)
+    done = tasks.report_task(store, taskId, content, **options)
     learned = done.learned
     return {
         "success": True,
@@ -39,7 +40,7 @@ def task_completed(
         "metrics": {
             "duration": None,
             "quality": quality,
-            "learningUpdates": _updates(learned) if learned else 0,
+            "learningUpdates": updates(learned) if learned else 0,
         },
         "note": learned.account()
         if learned
@@ -48,7 +49,7 @@ def task_completed(
     }
 
 
-def _updates(ended: trajectories.Ended) -> int:
+def updates(ended: trajectories.Ended) -> int:
     return len({ended.pattern, *ended.patterns_credited}) + ended.taught_router
 
 

@@ -10,21 +10,26 @@ from ..mcp.toolbox import about, tool
 METHOD = "prior+ridge+q-table"
 
 
+def suggestions(made: deciding.Decision, count: int = 3) -> list[dict[str, Any]]:
+    return [
+        {"type": each.agent, "confidence": each.confidence, "reason": f"score {each.score:+.2f}, rank {rank}"}
+        for rank, each in enumerate([made, *made.alternatives][:count], 1)
+    ]
+
+
 @tool("hooks_route", writes=True, listed=True)
 def hooks_route(
     store: Store,
     task: Annotated[str, about("What is to be done.")],
     context: Annotated[str | None, about("More about the task; it is read along with it.")] = None,
     useSemanticRouter: Annotated[bool | None, about("Ignored.")] = None,
+    topK: Annotated[int, about("How many agents to name; at most 5 are.", ge=1)] = 3,
 ) -> dict[str, Any]:
     """Choose the agent for a task. Pass the reply's id to route_feedback, and the choices improve."""
     started = time.perf_counter()
     made = deciding.route(store, f"{task}\n{context}" if context and task.strip() else task, explore=False)
-    ranked = [made, *made.alternatives[:2]]
-    primary, *others = (
-        {"type": each.agent, "confidence": each.confidence, "reason": f"score {each.score:+.2f}, rank {rank}"}
-        for rank, each in enumerate(ranked, 1)
-    )
+    ranked = [made, *made.alternatives[: topK - 1]]
+    primary, *others = suggestions(made, topK)
     return {
         **made.model_dump(
             include={"id", "position", "task", "agent", "confidence", "probability", "explored"}

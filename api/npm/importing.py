@@ -1,0 +1,207 @@
+"""Bringing in what the npm tool has learned in a project."""
+
+import os
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from ...ledger.errors import Refused
+from ...ledger.events.trajectories import TrajectoryStepped
+from ...ledger.records import Draft, derive_id
+from ..audit.integrity import Stages, unwatched
+from ..cutting import cut
+from ..memory import episodes, facts, recall
+from ..memory.patterns import NewPattern, store_patterns
+from ..models import learning as models
+from ..outcomes import reward_of
+from ..results import Result
+from ..routing import learning as routing
+from ..store import Store
+from ..use_case import use_case
+from . import rows
+from .files import FOLDERS, has_state
+from .state import State
+
+SOURCE = "npm"
+BATCH = 200
+KINDS = ("outcomes", "trajectories", "memories", "patterns", "model_outcomes")
+
+_VERDICTS: dict[bool | None, Any] = {True: "success", False: "failure", None: "unknown"}
+
+
+class LeftOut(Result):
+    where: str
+    count: int
+    why: str
+
+
+class Collision(Result):
+    """A key that another one equals once case and spacing are set aside, and the key that it got."""
+
+    namespace: str
+    key: str
+    kept_as: str
+
+
+class NpmImported(Result):
+    """The counts are of what was new."""
+
+    folder: str
+    outcomes: int
+    trajectories: int
+    memories: int
+    patterns: int
+    model_outcomes: int
+    added: int
+    """How many events they became."""
+    already_here: int
+    position: int
+    collisions: list[Collision]
+    left_out: list[LeftOut]
+    damaged: dict[str, str]
+    redacted: list[str] = []
+
+
+@use_case
+def import_npm(
+    store: Store, folder: str | os.PathLike[str] | None = None, *, stages: Stages = unwatched
+) -> NpmImported:
+    """Add what is new of `.swarm/` and `.claude-flow/` in a folder, by default the project."""
+    root = Path(os.path.abspath(folder or store.project))
+    root = root.parent if root.name in FOLDERS else root
+    if not has_state(root):
+        raise Refused(f"{root} has no .swarm or .claude-flow folder to import")
+    before, importer = store.position(), _Importer(store, state := State(root))
+    with store.acting(source=SOURCE):
+        counts: dict[str, Any] = {
+            kind: importer.add(getattr(state, kind), getattr(importer, kind), stages, kind) for kind in KINDS
+        }
+    return NpmImported(
+        folder=str(root),
+        **counts,
+        added=store.position() - before,
+        already_here=importer.already_here,
+        position=store.position(),
+        collisions=importer.collisions,
+        left_out=[LeftOut(where=where, count=n, why=why) for (where, why), n in (+state.left_out).items()],
+        damaged=state.damaged,
+    )
+
+
+def new_pattern(id: str, row: rows.Pattern) -> NewPattern:
+    return NewPattern(id=id, **dict(row))
+
+
+class _Importer:
+    def __init__(self, store: Store, state: State) -> None:
+        self.store, self.state = store, state
+        self.already_here = 0
+        self.collisions: list[Collision] = []
+        self._judged = {(row.task, row.agent, row.success) for row in state.outcomes.values()}
+
+    def add(self, found: dict[str, Any], write: Callable[[Any], None], stages: Stages, kind: str) -> int:
+        known = self.store.log.find(found)
+        self.already_here += len(known)
+        new = [(id, row) for id, row in found.items() if id not in known]
+        progress = stages(kind.replace("_", " ")) if len(new) > BATCH else unwatched(kind)
+        for start in range(0, len(new), BATCH):
+            self._write(dict(new[start : start + BATCH]), write, kind)
+            progress(min(start + BATCH, len(new)), len(new))
+        return len(self.store.log.find(id for id, _ in new))
+
+    def _write(self, batch: dict[str, Any], write: Callable[[Any], None], kind: str) -> None:
+        """One row past a limit must not keep the others out."""
+        try:
+            write(batch)
+        except Refused as error:
+            if len(batch) == 1:
+                self.state.left_out[kind, str(error)] += 1
+                return
+            for id in [id for id in batch if not self.store.log.find([id])]:
+                self._write({id: batch[id]}, write, kind)
+
+    def _embedded(self, batch: dict[str, Any]) -> list[tuple[str, Any, str, Any]]:
+        tasks = [self.store.text(row.task, "task") for row in batch.values()]
+        return list(zip(batch, batch.values(), tasks, self.store.embedder.embed_many(tasks), strict=True))
+
+    def outcomes(self, batch: dict[str, rows.Outcome]) -> None:
+        drafts = []
+        for id, row, task, vector in self._embedded(batch):
+            reward = reward_of(row.success, row.quality) or 0.0
+            drafts.append(
+                Draft(routing.observed(self.store, task, row.agent, reward, vector=vector), id, row.time_ms)
+            )
+        self.store.append(*drafts)
+
+    def model_outcomes(self, batch: dict[str, rows.ModelOutcome]) -> None:
+        self.store.append(
+            *(
+                Draft(
+                    models.observed(self.store, task, row.model, row.outcome, vector=vector), id, row.time_ms
+                )
+                for id, row, task, vector in self._embedded(batch)
+            )
+        )
+
+    def patterns(self, batch: dict[str, rows.Pattern]) -> None:
+        store_patterns(self.store, [new_pattern(id, row) for id, row in batch.items()])
+
+    def trajectories(self, batch: dict[str, rows.Trajectory]) -> None:
+        store, embedded = self.store, self._embedded(batch)
+        with store.writing():
+            for id, row, task, vector in embedded:
+                episode = episodes.Episode(
+                    task, _VERDICTS[row.success], agent=row.agent, note=row.feedback or ""
+                )
+                start = episodes.started(store, episode)
+                steps = [self._step(id, number, step) for number, step in enumerate(row.steps)]
+                end = Draft(
+                    episodes.verdict(store, id, episode),
+                    derive_id(id, "verdict"),
+                    row.ended_ms or row.time_ms,
+                )
+                entries = store.append(Draft(start, id, row.time_ms), *steps, end)
+                if row.success is not None:
+                    # Work that post-task also reported has taught the router already.
+                    taught = (row.task, row.agent, row.success) in self._judged
+                    lesson = [] if taught else episodes.router_lesson(store, start, end, vector)
+                    store.append(episodes.distilled(store, id, start, entries[1:-1], end, vector), *lesson)
+
+    def _step(self, trajectory: str, number: int, step: rows.Step) -> Draft:
+        action, result = (
+            self.store.text(step.action, "action"),
+            self.store.text(step.result, "result", blank=True),
+        )
+        event = TrajectoryStepped(trajectory=trajectory, action=action, result=result, quality=step.quality)
+        return Draft(event, derive_id(trajectory, "step", number), step.time_ms)
+
+    def memories(self, batch: dict[str, rows.Memory]) -> None:
+        for id, row in batch.items():
+            name = self.store.text(cut(row.key, rows.MOST_NAME_CHARACTERS), "key")
+            origin = self.store.text(f"{SOURCE}: {row.namespace}/{row.key!r}", "origin")
+            key = self._free_key(name, row.namespace, origin)
+            facts.remember(
+                self.store,
+                key,
+                rows.decoded(row.content),
+                row.namespace,
+                tags=row.tags,
+                ttl=(row.expires_at - row.time_ms) / 1000 if row.expires_at else None,
+                provenance=row.provenance_type,
+                trust=facts.AGENT,  # Any caller of the npm tool could claim any provenance.
+                origin=origin,
+                id=id,
+                time_ms=row.time_ms,
+            )
+            if key != name:
+                self.collisions.append(Collision(namespace=row.namespace, key=name, kept_as=key))
+
+    def _free_key(self, name: str, namespace: str, origin: str) -> str:
+        """An import replaces only what an earlier one brought from the very same key."""
+        keys = (name if number == 1 else f"{name} ({number})" for number in count(1))
+        return next(
+            key
+            for key in keys
+            if not (held := recall.retrieve(self.store, key, namespace)) or held.origin == origin
+        )

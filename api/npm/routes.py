@@ -1,0 +1,110 @@
+"""The route that was taken for a task, and the Q-table as a file."""
+
+import os
+from collections import defaultdict
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from ...ledger.errors import Refused
+from ...ledger.events.routing import RouteDecided, RouteRewarded, RouteTaught
+from ...ledger.log import Filter
+from ...ledger.records import Draft
+from ..audit import explaining
+from ..hosts.files import replace_file
+from ..inputs import refusal
+from ..results import Result
+from ..routing import deciding, learning, roster, table
+from ..routing.tasks import task_fields
+from ..store import Store
+from ..use_case import use_case
+from . import rows
+from .finding import standing, standing_after
+
+RECENT_DECISIONS = 1000
+MOST_CELLS = 100_000
+SOURCE = "route-import"
+
+
+class Lesson(rows.Row):
+    """It keeps its event's id, so that it counts once wherever it travels. A teaching has no reward."""
+
+    id: Annotated[str, Field(pattern="^e[0-9a-f]{20}$")]
+    time_ms: rows.Time
+    task: rows.Text
+    agent: rows.Name
+    reward: float | None = None
+    weight: float = 1.0
+
+
+class Cell(rows.Row):
+    qValues: list[float | None]
+    visits: int
+    lessons: list[Lesson] = []
+
+
+class TableImported(Result):
+    added: int
+    already_here: int
+    position: int
+
+
+_TABLE = TypeAdapter(dict[str, Cell], config={"defer_build": True})
+
+
+@use_case
+def why_routed(store: Store, task: str, limit: int) -> explaining.Why:
+    """Explain the latest route of a task, with or without a context. One that has none is routed first."""
+    text = store.text(task, "task")
+    recent = store.log.latest(RECENT_DECISIONS, store.position(), Filter([RouteDecided.topic]))
+    taken = [each.id for each in standing(store, recent) if f"{each.event.task}\n".startswith(f"{text}\n")]
+    return explaining.why(store, taken[-1] if taken else deciding.route(store, text, False).id, limit=limit)
+
+
+@use_case
+def export_table(store: Store, file: str | os.PathLike[str] | None = None) -> dict[str, Cell]:
+    """Each cell's values in the roster's order, with the lessons behind them; also written to `file`."""
+    lessons, cell_at = defaultdict(list), {}
+    for entry in standing_after(store, 0, RouteRewarded, RouteTaught):
+        lessons[entry.event.cell].append(Lesson(id=entry.id, time_ms=entry.time_ms, **vars(entry.event)))
+        cell_at[entry.position] = entry.event.cell
+    held = {cell_at.get(cell.position): cell.values for cell in table.q_table(store, MOST_CELLS).cells}
+    names = [member.name for member in roster.agents(store)]
+    cells = {
+        f"cell_{cell}": Cell(
+            qValues=[held.get(cell, {}).get(name, 0.0) for name in names], visits=len(its), lessons=its
+        )
+        for cell, its in lessons.items()
+    }
+    if file:
+        replace_file(Path(file), _TABLE.dump_json(cells, indent=2), 0o600)
+    return cells
+
+
+@use_case
+def import_table(store: Store, file: str | os.PathLike[str]) -> TableImported:
+    """Add the lessons of an exported table that are not here yet: all of them, or none."""
+    try:
+        cells = _TABLE.validate_json(Path(file).read_text("utf-8-sig", "replace"))
+    except ValidationError as error:
+        raise Refused(f"{file} is not a table from `ruflo route export`: {refusal(error)}") from error
+    lessons = sorted(
+        (each for cell in cells.values() for each in cell.lessons), key=lambda each: each.time_ms
+    )
+    if cells and not lessons:
+        raise Refused(f"the npm tool's Q-table in {file} has no task text; run `ruflo import` on its project")
+    known = store.log.find(each.id for each in lessons)
+    new = {each.id: each for each in lessons if each.id not in known}
+    joining = {each.agent for each in lessons if each.reward is not None}
+    for name in {each.agent for each in new.values()} - joining:
+        roster.on_roster(store, name)
+    store.append(*[Draft(_event(store, each), each.id, each.time_ms, SOURCE) for each in new.values()])
+    return TableImported(added=len(new), already_here=len(known), position=store.position())
+
+
+def _event(store: Store, lesson: Lesson) -> Any:
+    task = store.text(lesson.task, "task")
+    if lesson.reward is None:
+        return RouteTaught(**task_fields(store, task), agent=lesson.agent)
+    return learning.observed(store, task, lesson.agent, lesson.reward, weight=lesson.weight)

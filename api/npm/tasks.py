@@ -1,0 +1,108 @@
+"""A task that is announced before it is done, and reported afterwards under the same id."""
+
+from typing import Any, NamedTuple
+
+from ...learners.models.complexity import BUCKETS, bucket, complexity
+from ...ledger.events.routing import RouteDecided
+from ...ledger.events.trajectories import SignalRecorded
+from ...ledger.records import Draft, Entry
+from ..memory import trajectories
+from ..memory.checks import check_share, label
+from ..memory.signals import signal
+from ..memory.tasks import Completed, complete_task, is_agent
+from ..memory.trails import trail
+from ..results import Result
+from ..routing import deciding, learning
+from ..store import Store
+from ..use_case import use_case
+from .finding import Series, standing
+
+BEGUN = "task-start"
+
+
+class Begun(Result):
+    decision: deciding.Decision
+    trajectory: trajectories.Started
+    complexity: str
+
+
+class _Open(NamedTuple):
+    start: Entry[Any]
+    decision: Entry[RouteDecided] | None
+
+
+@use_case
+def begin_task(store: Store, task_id: str, description: str, *, file: str | None = None) -> Begun:
+    """Route a task and start its trajectory, for `finish_task` to end from any process."""
+    task_id, file = label(store, task_id, "task id"), file and store.text(file, "file")
+    decision = deciding.route(store, description, explore=False)
+    trajectories.warm(store, decision.task)
+    with store.writing():
+        started = trajectories.start_trajectory(store, decision.task)
+        details = {"decision": decision.id, "trajectory": started.id, "file": file}
+        event = SignalRecorded(kind=BEGUN, text=task_id, details=details)
+        store.append(Draft(event, Series(store, BEGUN, task_id).next_id()))
+    return Begun(decision=decision, trajectory=started, complexity=BUCKETS[bucket(complexity(decision.task))])
+
+
+@use_case
+def finish_task(
+    store: Store,
+    task_id: str,
+    *,
+    success: bool | None = None,
+    quality: float | None = None,
+    agent: str | None = None,
+    task: str | None = None,
+    details: dict[str, Any] | None = None,
+) -> Completed:
+    """End the task that began under this id, or else record `task` whole. With neither, it is only counted."""
+    task_id = label(store, task_id, "task id")
+    quality = None if quality is None else check_share(quality, "quality")
+    outcome = "unknown" if success is None else "success" if success else "failure"
+    begun, task = _open(store, task_id), store.text(task, "task") if task else None
+    if text := begun.start.event.task if begun else task:
+        trajectories.warm(store, text)
+    with store.writing():
+        if begun:
+            note = task if task and task != text else ""
+            ended = trajectories.end_trajectory(store, begun.start.id, outcome, quality, note=note)
+            if agent and ended.reward is not None:
+                _teach(store, begun, agent, ended.reward, ended.id)
+                ended.agent, ended.taught_router = agent, True
+        else:
+            ended = (
+                trajectories.record_trajectory(store, task, outcome, quality=quality, agent=agent)
+                if task
+                else None
+            )
+        receipt = signal(store, "task", task_id, success=success, agent=agent, details=details)
+    return Completed(**dict(receipt), learned=ended)
+
+
+@use_case
+def report_task(
+    store: Store, task_id: str, text: str | None, *, teammate: str | None, train: bool, **verdict: Any
+) -> Completed:
+    """As `complete_task`, but a task that has begun is learned from under its own description."""
+    if train and _open(store, store.text(task_id, "task id").strip()):
+        agent = teammate if is_agent(store, teammate) else None
+        return finish_task(store, task_id, agent=agent, task=text, **verdict)
+    return complete_task(store, task_id, text, teammate=teammate, train=train, **verdict)
+
+
+def _open(store: Store, task_id: str) -> _Open | None:
+    if not (mark := Series(store, BEGUN, task_id).last()):
+        return None
+    ids = mark.event.details["trajectory"], mark.event.details["decision"]
+    found = {entry.id: entry for entry in standing(store, list(store.log.find(ids).values()))}
+    start, decision = map(found.get, ids)
+    return _Open(start, decision) if start and trail(store, start).outcome in (None, "unknown") else None
+
+
+def _teach(store: Store, begun: _Open, agent: str, reward: float, verdict: str) -> None:
+    """If the suggested agent did the work, this is also the feedback on that decision."""
+    lesson = learning.observed(store, begun.start.event.task, agent, reward, parents=[verdict])
+    if (made := begun.decision) and made.event.agent == lesson.agent:
+        lesson = lesson.model_copy(update={"decision": made.id, "forecast": made.event.forecast})
+    store.append(lesson)

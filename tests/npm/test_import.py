@@ -1,0 +1,119 @@
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+from npm_state import LESSON, THEN, iso, npm_project, put, write
+from ruflo.api import Refused, Ruflo
+from support import files_holding, ruflo
+
+OUTCOMES = ".claude-flow/routing-outcomes.json"
+
+
+@pytest.fixture
+def old(tmp_path):
+    return npm_project(tmp_path / "old")
+
+
+@pytest.fixture
+def database(old):
+    """It stays open, so what a test writes is still in the write-ahead log when it is imported."""
+    with closing(sqlite3.connect(old / ".swarm/agentdb-memory.db")) as opened:
+        opened.execute("PRAGMA journal_mode = WAL")
+        yield opened
+
+
+def counts(done):
+    return done.outcomes, done.trajectories, done.memories, done.patterns, done.model_outcomes
+
+
+def test_each_fact_counts_once_with_its_time_and_the_files_are_only_read(r, old):
+    def files():
+        return {path: path.read_bytes() for path in old.rglob("*") if path.is_file()}
+
+    before, done = files(), r.import_npm(old)
+    assert counts(done) == (4, 2, 2, 3, 1) and not done.damaged and files() == before
+    assert r.stats().feedback == 4 + 1  # One trajectory was no post-task's.
+    assert r.retrieve("quota", "config").value == {"seats": 12}
+    assert not r.retrieve("old-host", "notes") and not files_holding(r.folder, "anvil")
+    assert {"deleted", "expired", "the Q-table has no task text, only hashes"} <= {
+        o.why for o in done.left_out
+    }
+    assert all(abs(e.time.timestamp() * 1000 - THEN) < 1000 and e.source == "npm" for e in r.events(100))
+    assert [len(each.steps) for each in r.trajectories()] == [1, 1]
+    assert r.search_patterns("scheduler tests and time zones")[0].text == LESSON
+    assert r.predict("my parcel did not arrive").predictions[0].label == "delivery"
+    assert r.route("rotate the gateway's signing keys", explore=False).agent == "key-keeper"
+    assert r.verify().ok
+
+
+def test_importing_again_adds_only_what_is_new(r, old, database):
+    r.import_npm(old)
+    assert not any(r.import_npm(old).added for _ in range(30))
+    put(database, "notes", "editor", "We format with spaces", THEN + 5000)
+    assert counts(done := r.import_npm(old)) == (0, 0, 1, 0, 0) and not done.collisions
+    assert r.retrieve("editor", "notes").value == "We format with spaces"
+
+
+def test_keys_that_collide_are_both_kept_and_reported(r, old, database):
+    r.store("quota", "ask the owner", "config")
+    put(database, "notes", "Editor", "Most of us use vim", THEN + 5000)
+    assert {c.kept_as for c in r.import_npm(old).collisions} == {"Editor (2)", "quota (2)"}
+    values = [r.retrieve(key, "notes").value for key in ("editor", "editor (2)")]
+    assert values == ["We format with tabs", "Most of us use vim"]
+    assert r.retrieve("quota", "config").value == "ask the owner"
+
+
+@pytest.mark.parametrize(
+    ("name", "left"),
+    [
+        (OUTCOMES, (4, 2, 2, 3, 1)),
+        (".swarm/memory.db", (4, 2, 2, 3, 1)),
+        (".swarm/model-router-state.json", (4, 2, 2, 3, 0)),
+    ],
+)
+def test_a_damaged_file_is_named_and_the_rest_is_imported(r, old, name, left):
+    whole = (old / name).read_bytes()
+    (old / name).write_bytes(whole[:40])
+    assert counts(done := r.import_npm(old)) == left and list(done.damaged) == [name]
+    (old / name).write_bytes(whole)
+    assert counts(r.import_npm(old)) == (0, 0, 0, 0, 1 - left[4])
+
+
+def test_bad_rows_are_reported_and_odd_ones_are_mended(r, tmp_path):
+    secret = "ghp_" + "a1B2c3D4e5F6" * 3
+    tasks = ["half an emoji \ud83d", "word " * 400_000, f"push with {secret}", " "]
+    rows = [{"task": task, "agent": "coder", "success": True, "timestamp": iso(THEN)} for task in tasks]
+    write(tmp_path, OUTCOMES, {"outcomes": [*rows, 7, rows[0] | {"timestamp": "soon"}]})
+    text = json.dumps(json.loads((tmp_path / OUTCOMES).read_text()), indent=1)
+    (tmp_path / OUTCOMES).write_text(text, "utf-8-sig", newline="\r\n")
+    done = r.import_npm(tmp_path)
+    assert (done.outcomes, sum(each.count for each in done.left_out)) == (3, 3)
+    assert done.redacted and not files_holding(r.folder, secret)
+
+
+def test_the_command_imports_the_project_unless_an_export_is_piped_in(project, tmp_path, cli):
+    assert "no .swarm or .claude-flow" in cli("import", project).err
+    npm_project(project)
+    assert "4  outcomes" in ruflo(project, "import").out
+    assert "Nothing new" in cli("import", ".").out
+    other = npm_project(tmp_path / "other")
+    assert ruflo(other, "import", "--json", stdin=cli("export").out).json["head"]
+    assert cli("undo", "--source", "npm", "--yes").code == 0
+    assert not cli("stats", "--json").json["measures"]
+
+
+def test_transfer_carries_confident_patterns_once_with_their_source(r, old, tmp_path):
+    (shop := tmp_path / "shop").mkdir()
+    with pytest.raises(Refused, match="neither"):
+        r.transfer(shop)
+    assert not list(shop.iterdir())
+    with Ruflo.open(shop) as other:
+        sure = other.store_pattern("Round money only at the end", kind="billing", confidence=0.9)
+        other.store_pattern("Try a bigger cache", confidence=0.4)
+        assert r.transfer(shop, matching="testing").transferred == 0
+        assert [r.transfer(shop).transferred for _ in range(2)] == [1, 0]
+        assert other.transfer(r.project).transferred == 0
+    (copy,) = r.patterns().patterns
+    assert (copy.source, copy.metadata) == ("transfer", {"fromProject": str(shop), "fromPattern": sure.id})
+    assert r.transfer(old).transferred == 1
