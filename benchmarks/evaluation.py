@@ -14,11 +14,12 @@ from .texts import rows
 
 # The chance of a success for a wrong agent, and for the right one.
 REWARDS = {"exact": (0.0, 1.0), "noisy": (0.4, 0.85)}
-TASKS = 800
+EXPLORATIONS = (0.01, 0.2)
+TASKS = 500
 POISON = 0.15
 
 
-def run(stream, chances, luck):
+def run(stream, chances, exploration, luck):
     """Yield (kind of policy, comparison, truth). A twin that is spared a bad script gives a replay's truth."""
     agents = sorted({row["agent"] for row in stream})
     start = luck.randrange(len(stream) - TASKS)
@@ -31,6 +32,7 @@ def run(stream, chances, luck):
     ):
         for store in (r, twin):
             store.set_agents(dict.fromkeys(agents, ""))
+            store.configure_router(exploration=exploration)
         for row in stream[start : start + TASKS]:
             made = r.route(row["text"], seed=luck.getrandbits(32))
             twin_right.append(twin.route(row["text"], seed=luck.getrandbits(32)).agent == row["agent"])
@@ -51,14 +53,16 @@ def run(stream, chances, luck):
             yield "fixed agent", r.evaluate(agent=agent).other_routers[0], truth(labels.count(agent) / TASKS)
 
 
-def main(data, seeds=10):
+def main(data, seeds=5):
     results = defaultdict(list)
-    for name, noise in itertools.product(("vite-commits", "banking-20"), REWARDS):
+    for name, noise, exploration in itertools.product(("vite-commits", "banking-20"), REWARDS, EXPLORATIONS):
         stream = rows(Path(data) / "routing" / f"{name}.jsonl")
         for seed in range(seeds):
-            for kind, comparison, truth in run(stream, REWARDS[noise], random.Random(seed)):
-                results[kind, name, noise].append((comparison, truth))
-    print(f"{seeds} runs of {TASKS} tasks for each line: coverage, mean width (of 2) and mean error")
+            for kind, comparison, truth in run(
+                stream, REWARDS[noise], exploration, random.Random(f"{noise} {seed}")
+            ):
+                results[f"exploration {exploration}", kind].append((comparison, truth))
+    print(f"{4 * seeds} runs of {TASKS} tasks a line: coverage, mean width (of 2) and mean error")
     for key, found in sorted(results.items()):
         parts = []
         for method in ("doubly_robust", "self_normalised"):

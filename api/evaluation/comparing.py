@@ -8,6 +8,7 @@ from ..results import Result
 
 ENOUGH = 30
 """The fewest outcomes, and the smallest effective sample, from which "no clear difference" is concluded."""
+NEGLIGIBLE = 0.01
 WIDEST = 0.5
 """An interval of the gain that holds 0 and is wider than this says nothing."""
 
@@ -53,7 +54,7 @@ def compare(policy: str, trial: Trial, earned: Doubles | None = None) -> Compari
         effective_size=round(estimates.effective_size(trial), 1),
         support=round(estimates.support(trial), 4),
     )
-    if result.outcomes >= ENOUGH and not gain.low <= 0 <= gain.high:
+    if result.outcomes >= ENOUGH and (gain.low > NEGLIGIBLE or gain.high < -NEGLIGIBLE):
         result.verdict = "better" if gain.value > 0 else "worse"
     elif result.effective_size >= ENOUGH and gain.high - gain.low <= WIDEST:
         result.verdict = "no clear difference"

@@ -19,7 +19,7 @@ from ..use_case import use_case
 from .roster import check_value, on_roster
 from .tasks import task_fields, task_of
 
-PREFERENCES = {None: 1, "cost": 1 / 3, "quality": 10}
+PREFERENCES: dict[str | None, float] = {None: 1, "cost": 1 / 3, "quality": 10}
 """What each preference multiplies the value of a solved task by."""
 
 
@@ -65,18 +65,15 @@ def route_model(
     `attempts` is the most that the task may have in all: give 1 if nobody will check the result.
     """
     text = store.text(task, "task")
-    if prefer not in tuple(PREFERENCES):
-        raise Refused(f"prefer must be cost or quality, not {inputs.shown(prefer)}")
-    if not isinstance(explore, bool):
-        raise Refused(f"explore must be true or false, not {inputs.shown(explore)}")
-    if attempts is not None and not inputs.check_count(attempts, "number of attempts"):
-        raise Refused("the number of attempts must be at least 1")
+    _check(attempts, prefer, explore)
     bits = seed_bits(seed) if explore else None
     view = store.view(projection.PROJECTION)
     roster = projection.roster(view)
     fields = task_fields(store, text, on_roster(failed, roster.costs))
-    left = len(roster.costs) if attempts is None else attempts - len(fields["failed"])
-    asked = task_of(fields)._replace(**({} if left > 0 else {"failed": tuple(roster.costs)}))
+    asked = task_of(fields)
+    left = len(roster.costs) if attempts is None else attempts - len(asked.failed)
+    if left <= 0:
+        asked = asked._replace(failed=tuple(roster.costs))  # No model may be tried.
     outlook = bandit.look(view.state.window(view), roster.costs, asked)
     fixed = roster.value if value is None else check_value(value)
     value, last = (fixed or bandit.default_value(outlook)) * PREFERENCES[prefer], left <= 1
@@ -122,6 +119,15 @@ def route_model(
         relative_cost=round(event.costs[model] / (outlook.dearest or 1), 6) if model else None,
         uncertainty=outlook.beliefs[chosen].deviation if model else None,
     )
+
+
+def _check(attempts: object, prefer: object, explore: object) -> None:
+    if prefer not in tuple(PREFERENCES):
+        raise Refused(f"prefer must be cost or quality, not {inputs.shown(prefer)}")
+    if not isinstance(explore, bool):
+        raise Refused(f"explore must be true or false, not {inputs.shown(explore)}")
+    if attempts is not None and not inputs.check_count(attempts, "number of attempts"):
+        raise Refused("the number of attempts must be at least 1")
 
 
 @lru_cache(maxsize=256)

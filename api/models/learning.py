@@ -9,12 +9,13 @@ from ...learners.vectors import Int8
 from ...ledger.errors import Refused
 from ...ledger.events.models import MAX_COST, ModelDecided, ModelJudged
 from ...projections import bandit as projection
+from ...projections.runner import View
 from ..outcomes import check_number, reward_of
 from ..results import Receipt, moment
 from ..store import Ref, Store
 from ..use_case import use_case
 from .roster import model_name, on_roster
-from .tasks import fields_of, task_fields
+from .tasks import TaskFields, fields_of, task_fields
 
 
 class ModelOutcome(Receipt):
@@ -45,23 +46,20 @@ def model_outcome(
     A task and a model stand for the latest decision with both, if it is still without an outcome.
     """
     verdict = _verdict(outcome, quality, cost)
-    view = store.view(projection.PROJECTION)
-    costs = projection.roster(view).costs
-    failed = on_roster(failed, costs)
+    costs = projection.roster(store.view(projection.PROJECTION)).costs
+    failed, fields = on_roster(failed, costs), None
     if decision is None and task is not None and model is not None:
-        task, model = store.text(task, "task"), model_name(store, model)
-        decision = None if failed else projection.awaiting(view, task, model)
+        model = model_name(store, model)
+        fields = task_fields(store, store.text(task, "task"), failed)
     elif decision is None or task is not None or model is not None or failed:
         raise Refused("an outcome is for either a decision, or a task and a model")
-    fields = None if decision is not None or task is None else task_fields(store, task, failed)
     with store.writing():
+        view = store.view(projection.PROJECTION)
+        if fields and model and not failed:
+            decision = projection.awaiting(view, fields["task"], model)
         if decision is not None:
-            made = store.standing(decision, ModelDecided, "model decision")
-            if made.event.model is None:
-                raise Refused(f"decision {made.id} was to stop, so it has no outcome")
-            if earlier := projection.verdict_on(store.view(projection.PROJECTION), made.id):
-                raise Refused(f"decision {made.id} has its outcome; to change it, first undo event {earlier}")
-            fields, model, verdict["decision"] = fields_of(made.event), made.event.model, made.id
+            fields, model, verdict["decision"] = _unjudged(store, view, decision)
+        assert fields and model
         event = ModelJudged(**fields, **verdict, model=model, setback=setback(model, fields["failed"], costs))
         (entry,) = store.append(event)
     return ModelOutcome(
@@ -95,6 +93,16 @@ def observed(
         model=model_name(store, model),
         sources=tuple(parents),
     )
+
+
+def _unjudged(store: Store, view: View[Any], decision: Ref) -> tuple[TaskFields, str, str]:
+    """The task, the model and the id of a decision that can take an outcome."""
+    made = store.standing(decision, ModelDecided, "model decision")
+    if made.event.model is None:
+        raise Refused(f"decision {made.id} was to stop, so it has no outcome")
+    if earlier := projection.verdict_on(view, made.id):
+        raise Refused(f"decision {made.id} has its outcome; to change it, first undo event {earlier}")
+    return fields_of(made.event), made.event.model, made.id
 
 
 def _verdict(outcome: str | bool | None, quality: float | None, cost: float | None) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 Doubles = NDArray[np.float64]
 
 Z = 1.96
-DOUBT = 2.0
+DOUBT = 3.0
 """How many rewards, as far off as can be, each interval allows for beyond those that were seen."""
 
 

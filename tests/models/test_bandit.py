@@ -45,6 +45,9 @@ def test_failures_on_one_kind_of_task_do_not_suppress_a_model_on_another(r):
     report(r, QUERIES, "haiku", "failure", 8)
     assert scores(r, "write a SQL query that counts users by week")["haiku"] < 0.2
     assert scores(r, STYLES[0])["haiku"] > before - 0.12
+    report(r, STYLES[1:], "haiku", "success")
+    report(r, QUERIES, "haiku", "failure", 8)
+    assert scores(r, STYLES[0])["haiku"] > before
     assert r.route_model(STYLES[0], explore=False).model == "haiku"
 
 
