@@ -15,15 +15,15 @@ from .errors import Unavailable
 class Lock:
     """A re-entrant lock between processes, which dies with its holder."""
 
-    def __init__(self, path: Path, timeout_s: float) -> None:
-        self._path = os.fspath(path)
+    def __init__(self, path: Path | str, timeout_s: float) -> None:
+        self.path = os.fspath(path)
         self._depth = 0
         self.timeout_s = timeout_s
 
     def __enter__(self) -> None:
         if not self._depth:
             # filelock's `FileLock` would add 0.1 ms to every append and every fold.
-            self._descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o600)
+            self._descriptor = os.open(self.path, os.O_RDWR | os.O_CREAT, 0o600)
             try:
                 self._wait()
             except BaseException:
@@ -35,7 +35,7 @@ class Lock:
         deadline = time.monotonic() + self.timeout_s
         while not lock_descriptor(self._descriptor, blocking=False):
             if time.monotonic() > deadline:
-                raise Unavailable(f"another process has held {self._path} for {self.timeout_s:g} s")
+                raise Unavailable(f"another process has held {self.path} for {self.timeout_s:g} s")
             time.sleep(0.001)
 
     def __exit__(self, *_: object) -> None:
@@ -89,7 +89,7 @@ class Database:
 
     def close(self) -> None:
         try:
-            with self.lock:
+            with Lock(self.lock.path, min(self.lock.timeout_s, 1)):
                 self.connection.close()
         except (Unavailable, OSError):
             # Either the holder's connection spares ours the checkpoint, or the folder is gone.
