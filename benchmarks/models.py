@@ -157,6 +157,7 @@ def speed(data, sizes=(0, 10_000, 100_000), calls=200):
     luck, tools, fresh = random.Random(0), all_tools(), iter(texts[1000:])
     with scratch(TIERS) as r:
         known = list(zip(texts[:1000], r.embedder.embed_many(texts[:1000]), strict=True))
+        earlier = [r.route_model(texts[0]).id]
         for size in sizes:
             while r.position() < size:
                 r.append(
@@ -170,7 +171,8 @@ def speed(data, sizes=(0, 10_000, 100_000), calls=200):
                 made = timed(times["route"], tools["hooks_model-route"].call, r, {"task": text})
                 report = {"task": text, "model": made["model"], "outcome": "success"}
                 timed(times["outcome"], tools["hooks_model-outcome"].call, r, report)
-            old = r.events(1, type="model.decided", at=min(r.position(), 10_200))[0].position
+            earlier.append(made["id"])
+            old = earlier.pop(0)
             timed(times["why"], r.why, old)
             timed(times["undo, then route"], lambda ref: (r.undo(ref), r.route_model(texts[0])), old)
             print(
