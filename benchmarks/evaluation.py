@@ -57,6 +57,9 @@ def main(data, seeds=5):
     results = defaultdict(list)
     for name, noise, exploration in itertools.product(("vite-commits", "banking-20"), REWARDS, EXPLORATIONS):
         stream = rows(Path(data) / "routing" / f"{name}.jsonl")
+        # Nameless agents, so that the untrained router is known to choose evenly.
+        labels = sorted({row["agent"] for row in stream})
+        stream = [row | {"agent": f"agent-{labels.index(row['agent'])}"} for row in stream]
         for seed in range(seeds):
             for kind, comparison, truth in run(
                 stream, REWARDS[noise], exploration, random.Random(f"{noise} {seed}")
