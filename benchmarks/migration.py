@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 from ruflo.api import Ruflo
@@ -82,21 +83,44 @@ def importing(state, project):
         print(f"the import took {seconds:.2f} s")
 
 
+class Chatty(Mcp):
+    """The npm server also logs to stdout, so lines that are no message are counted and passed over."""
+
+    strays = 0
+
+    def receive(self):
+        while (line := self.process.stdout.readline()) and not line.startswith(b"{"):
+            self.strays += 1
+        return json.loads(line)
+
+
 def conversation(name, project, other, **options):
+    """A call that kills the server is reported, and the rest go to a new one, as a host would send them."""
+
+    def start():
+        servers.append(server := running.enter_context(Chatty(project, stderr=subprocess.DEVNULL, **options)))
+        running.callback(server.process.terminate)
+        return server
+
     def call(tool, /, **arguments):
-        reply = server.request("tools/call", name=tool, arguments=arguments)
+        try:
+            reply = servers[-1].request("tools/call", name=tool, arguments=arguments)
+        except json.JSONDecodeError:
+            print(f"{name}: the server exited in {tool}, with code {servers[-1].process.wait()}")
+            start()
+            return {}
         return json.loads(reply["result"]["content"][0]["text"]) if "result" in reply else reply
 
     project.mkdir()
-    with Mcp(project, stderr=subprocess.DEVNULL, **options) as server:
-        listing, started = server.request("tools/list")["result"]["tools"], time.perf_counter()
+    servers = []
+    with ExitStack() as running:
+        listing = start().request("tools/list")["result"]["tools"]
         lacking = [(each.tool, missing(each, reply)) for each, reply in converse(call, other)]
-        seconds = time.perf_counter() - started
-        server.process.terminate()
-    size = len(json.dumps(listing, separators=(",", ":")))
-    print(f"{name} lists {len(listing)} tools in {size:,} bytes")
-    whole = sum(not fields for _, fields in lacking)
-    print(f"{name}: {whole} of {len(lacking)} replies have every listed field, in {seconds:.1f} s")
+    size, strays = len(json.dumps(listing, separators=(",", ":"))), sum(each.strays for each in servers)
+    print(f"{name} lists {len(listing)} tools in {size:,} bytes; stray lines on stdout: {strays}")
+    print(
+        f"{name}: {sum(not fields for _, fields in lacking)} of {len(lacking)} replies have every listed field"
+    )
     for tool, fields in lacking:
         if fields:
             print(f"  {tool} lacks {', '.join(fields)}")

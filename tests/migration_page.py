@@ -44,7 +44,7 @@ def rewritten():
         + MARK
         + _table("Tools", ["Tool", "What differs", "No effect", "Some values refused"], tools)
         + _table("Commands", ["Command", "Calls", "No effect", "Refused"], commands)
-        + f"\nThese keep their names and options too: {_names(name for name in OPTIONS if name not in derived)}.\n"
+        + f"\nThese keep their options too: {_names(name for name in OPTIONS if name not in derived)}.\n"
     )
 
 

@@ -13,8 +13,8 @@ OUTCOMES = [
     ("shrink the thumbnails", "optimizer", False),
 ]
 LESSON = "Pin the time zone in scheduler tests"
-ENTRIES = """CREATE TABLE IF NOT EXISTS memory_entries (key, namespace, content, embedding, tags, provenance_type,
-    created_at, updated_at, expires_at, status, UNIQUE (namespace, key))"""
+ENTRIES = """CREATE TABLE IF NOT EXISTS memory_entries (key, namespace, content, embedding, tags,
+    provenance_type, created_at, updated_at, expires_at, status, UNIQUE (namespace, key))"""
 
 
 def iso(time_ms):

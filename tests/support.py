@@ -58,10 +58,13 @@ class Mcp:
         self.process.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
         self.process.stdin.flush()
 
+    def receive(self):
+        return json.loads(self.process.stdout.readline())
+
     def request(self, method, **params):
         self._id += 1
         self._send(id=self._id, method=method, params=params)
-        while (reply := json.loads(self.process.stdout.readline())).get("id") != self._id:
+        while (reply := self.receive()).get("id") != self._id:
             pass
         return reply
 

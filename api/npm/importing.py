@@ -9,6 +9,7 @@ from typing import Any
 from ...ledger.errors import Refused
 from ...ledger.events.trajectories import TrajectoryStepped
 from ...ledger.records import Draft, derive_id
+from ..audit import figures
 from ..audit.integrity import Stages, unwatched
 from ..cutting import cut
 from ..memory import episodes, facts, recall
@@ -25,6 +26,10 @@ from .state import State
 
 SOURCE = "npm"
 BATCH = 200
+# With few outcomes, one alone seldom overrules the prior, and weighting them up routes better. With many it
+# routes worse. So a short history is weighted to count for this many, within a limit for each outcome.
+SHORT_HISTORY = 60
+MOST_WEIGHT = 3
 KINDS = ("outcomes", "trajectories", "memories", "patterns", "model_outcomes")
 
 _VERDICTS: dict[bool | None, Any] = {True: "success", False: "failure", None: "unknown"}
@@ -98,6 +103,8 @@ class _Importer:
         self.store, self.state = store, state
         self.already_here = 0
         self.collisions: list[Collision] = []
+        lessons = len(state.outcomes) + figures.stats(store).feedback
+        self._weight = min(MOST_WEIGHT, max(1, SHORT_HISTORY / max(1, lessons)))
         self._judged = {(row.task, row.agent, row.success) for row in state.outcomes.values()}
 
     def add(self, found: dict[str, Any], write: Callable[[Any], None], stages: Stages, kind: str) -> int:
@@ -129,9 +136,8 @@ class _Importer:
         drafts = []
         for id, row, task, vector in self._embedded(batch):
             reward = reward_of(row.success, row.quality) or 0.0
-            drafts.append(
-                Draft(routing.observed(self.store, task, row.agent, reward, vector=vector), id, row.time_ms)
-            )
+            event = routing.observed(self.store, task, row.agent, reward, weight=self._weight, vector=vector)
+            drafts.append(Draft(event, id, row.time_ms))
         self.store.append(*drafts)
 
     def model_outcomes(self, batch: dict[str, rows.ModelOutcome]) -> None:

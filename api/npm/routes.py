@@ -25,6 +25,7 @@ from .finding import standing, standing_after
 RECENT_DECISIONS = 1000
 MOST_CELLS = 100_000
 SOURCE = "route-import"
+NPM_HINT = "for the npm tool's state, run `ruflo import` on its project"
 
 
 class Lesson(rows.Row):
@@ -78,6 +79,8 @@ def export_table(store: Store, file: str | os.PathLike[str] | None = None) -> di
         for cell, its in lessons.items()
     }
     if file:
+        if not Path(file).parent.is_dir():
+            raise Refused(f"the folder {Path(file).parent} does not exist")
         replace_file(Path(file), _TABLE.dump_json(cells, indent=2), 0o600)
     return cells
 
@@ -88,12 +91,14 @@ def import_table(store: Store, file: str | os.PathLike[str]) -> TableImported:
     try:
         cells = _TABLE.validate_json(Path(file).read_text("utf-8-sig", "replace"))
     except ValidationError as error:
-        raise Refused(f"{file} is not a table from `ruflo route export`: {refusal(error)}") from error
+        raise Refused(
+            f"{file} is not a table from `ruflo route export` ({refusal(error)}); {NPM_HINT}"
+        ) from error
     lessons = sorted(
         (each for cell in cells.values() for each in cell.lessons), key=lambda each: each.time_ms
     )
     if cells and not lessons:
-        raise Refused(f"the npm tool's Q-table in {file} has no task text; run `ruflo import` on its project")
+        raise Refused(f"the Q-table in {file} has no task text; {NPM_HINT}")
     known = store.log.find(each.id for each in lessons)
     new = {each.id: each for each in lessons if each.id not in known}
     joining = {each.agent for each in lessons if each.reward is not None}

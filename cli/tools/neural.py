@@ -10,6 +10,7 @@ from ...api.neural import status as statuses
 from ...api.store import Store
 from ..mcp.toolbox import AtArgument, about, tool
 from ..memory_replies import ignored
+from .stats import common
 
 _TRAINED_BY_TYPE = {"moe": ["gate"], "embedding": ["facts", "patterns"]}
 _JOBS_BY_TARGET = {
@@ -106,7 +107,7 @@ def neural_status(
     found = statuses.neural_status(store, at=at)
     scores = [each.promotion.trial.candidate for each in found.networks if each.promotion]
     return {
-        "position": found.position,
+        **common(stats(store, at=found.position)),
         "models": {
             "total": sum(each.trainings > 0 for each in found.networks),
             "ready": len(scores),

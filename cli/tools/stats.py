@@ -13,7 +13,7 @@ from ..mcp.toolbox import AtArgument, NoEffect, about, tool
 from ..memory_replies import ignored
 
 
-def _common(stats: Stats) -> dict[str, Any]:
+def common(stats: Stats) -> dict[str, Any]:
     return {"position": stats.position, "totals": {name: getattr(stats, name) for name in figures.HEADLINE}}
 
 
@@ -52,7 +52,7 @@ def intelligence_stats(
     models = model_replies.stats(store, stats.position)
     return {
         **dict(stats),
-        **_common(stats),
+        **common(stats),
         "sona": _sona(stats),
         "moe": {**_routing(stats), "promotions": promotions.get("gate", 0)},
         "ewc": {
@@ -76,7 +76,7 @@ def unified_stats(store: Store, verbose: NoEffect[bool] = None, at: AtArgument =
         store, 20, at=stats.position, type=["pattern.learned", "rewarded", "taught", "promoted"]
     )
     return {
-        **_common(stats),
+        **common(stats),
         "global": {
             "patternsLearned": stats.patterns,
             "trajectoriesRecorded": stats.trajectories,
@@ -107,7 +107,7 @@ def hooks_metrics(
     sona, routes = _sona(stats), _counts(stats, "decisions")
     commands = stats.of("signals").by_label.get("command", Figure())
     return {
-        **_common(stats),
+        **common(stats),
         "period": period,
         "patterns": {
             "total": stats.patterns,
@@ -131,7 +131,7 @@ def memory_stats(store: Store, at: AtArgument = None) -> dict[str, Any]:
     """Count the facts in each namespace."""
     stats = figures.stats(store, at=at)
     return {
-        **_common(stats),
+        **common(stats),
         "initialized": True,
         "totalEntries": stats.memories,
         "entriesWithEmbeddings": stats.memories,
@@ -154,7 +154,7 @@ def intelligence(
     attempts = training.train(store).attempts if forceTraining else []
     stats = figures.stats(store)
     return {
-        **_common(stats),
+        **common(stats),
         "mode": "balanced",
         "status": "active",
         "components": {

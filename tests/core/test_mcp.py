@@ -4,6 +4,7 @@ import os
 import anyio
 import pytest
 from mcp import Client, StdioServerParameters
+from npm_surface import STATS_VIEWS
 from support import RUFLO, Mcp
 
 
@@ -70,6 +71,10 @@ def test_outcomes_from_every_interface_add_up_in_every_view(project, r, cli):
     r.feedback(task="write the guide", agent="documenter", reward=-1)
     with Mcp(project) as mcp:
         assert mcp.call("hooks_intelligence_stats")["feedback"] == 6
+        for view in STATS_VIEWS:
+            reply = mcp.call(view)
+            assert (reply["totals"]["feedback"], reply["position"]) == (6, r.stats().position), view
+    assert ruflo(project, "hooks", "metrics", "--json").json["agents"]["feedback"] == 6
     assert ruflo(project, "stats", "--json").json["feedback"] == 6
     assert ruflo(project, "route", "stats", "--json").json["stats"]["updateCount"] == 6
     assert r.stats().feedback == 6

@@ -43,8 +43,18 @@ def test_each_fact_counts_once_with_its_time_and_the_files_are_only_read(r, old)
     assert [len(each.steps) for each in r.trajectories()] == [1, 1]
     assert r.search_patterns("scheduler tests and time zones")[0].text == LESSON
     assert r.predict("my parcel did not arrive").predictions[0].label == "delivery"
-    assert r.route("rotate the gateway's signing keys", explore=False).agent == "key-keeper"
+    assert "key-keeper" in [each.name for each in r.agents()]
+    why = r.why(r.route("put the welcome mail into Polish", explore=False).id)
+    assert (why.choice, why.evidence[0].source) == ("documenter", "npm")
     assert r.verify().ok
+
+
+@pytest.mark.parametrize(("count", "weight"), [(10, 3), (40, 1.5), (70, 1)])
+def test_only_a_short_history_is_weighted_up(r, tmp_path, count, weight):
+    row = {"task": "sort the list", "agent": "coder", "success": True, "timestamp": iso(THEN)}
+    write(tmp_path, OUTCOMES, {"outcomes": [row] * count})
+    r.import_npm(tmp_path)
+    assert [each.data["weight"] for each in r.events(100)] == [weight] * count
 
 
 def test_importing_again_adds_only_what_is_new(r, old, database):
