@@ -58,6 +58,10 @@ WAITING = select(proposals.c.position, proposals.c.subject).where(
     live(proposals), _unchanged_since(proposals)
 )
 WAITING_FOR = WAITING.where(proposals.c.subject == bindparam("subject"))
+TRUSTED = select(changes.c.position).where(
+    changes.c.subject == bindparam("subject"), changes.c.trust > bindparam("above")
+)
+"""Undone events too, since they can come back."""
 ALIASED = (
     select(aliases.c.subject)
     .where(aliases.c.alias == bindparam("alias"), live(aliases))

@@ -31,6 +31,7 @@ LATEST = (
     .order_by(judgements.c.position.desc())
     .limit(bindparam("most"))
 )
+HELPFUL = select(judgements.c.result).where(judgements.c.helped == 1, live(judgements))
 
 
 class Recent:

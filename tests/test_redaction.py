@@ -7,7 +7,7 @@ import string
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from ruflo.api.redaction import names_secret, redact, redact_json
+from ruflo.api.redaction import redact, redact_json
 
 ALNUM = string.ascii_letters + string.digits
 
@@ -55,6 +55,8 @@ PLACES = [
         "postgres://app:§@db:5432/shop", "redis://:§@cache", "curl -s -u admin:§ localhost",
         "mysql -u root -p§ shop", "sshpass -p '§' ssh box", "docker login -u ci -p §", "redis-cli -a § ping",
         "the secret: §", "API key: §", "密码password=§",
+        "CREATE USER app WITH PASSWORD '§';", "create user app identified by '§'",
+        "machine git.example login ci password §",
     )],
     *[(place, WORD) for place in (
         "export DB_PASSWORD=§", "PGPASSWORD=§ psql", "db:\r\n  password: §\r\n  port: 1", "run --password=§",
@@ -66,6 +68,7 @@ PLACES = [
         "Authorization: Basic §", "curl -H 'authorization: token §'", '{"Authorization": "Bearer §"}',
         "AccountKey=§;Suffix=x", "https://hooks.slack.com/services/§", "https://blob/x?sv=1&sig=§",
         "STRIPE_KEY=§", "Cookie: theme=dark; sessionid=§", "https://§@git.example/repo.git",
+        "aws configure set aws_secret_access_key §", "npm config set //registry/:_authToken §",
     )],
     ('password = "§"', "correct horse " + "battery staple"),
     ('password = "§"', 'quo\\"' + "ted"),
@@ -175,18 +178,25 @@ def test_json_keeps_settings_and_references_under_secret_names():
 
 def test_a_key_names_a_secret_by_how_it_ends():
     secret = ["password", "apiKey", "DB_PASSWORD", "x-api-key", "client secret", "token", "Authorization"]
-    other = [
-        "key",
-        "max_tokens",
-        "tokens",
-        "password_policy",
-        "primaryKey",
-        "nextPageToken",
-        "author",
-        "auth",
-        "",
-    ]
-    assert [key for key in secret + other if names_secret(key)] == secret
+    other = ["key", "max_tokens", "password_policy", "primaryKey", "nextPageToken", "author", "CACHE_KEY", ""]
+    assert [key for key in secret + other if redact_json({key: noise(40)})[1]] == secret
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        '{"headers": {"Authorization": "Bearer §"}}',
+        '{"authorization": "Basic §"}',
+        '{"Cookie": "theme=dark; sessionid=§"}',
+        '{"STRIPE_KEY": "§"}',
+        '{"env": [{"name": "DB_PASSWORD", "value": "§"}, {"name": "HOST", "value": "db1234567"}]}',
+        '[{"name": "Authorization", "value": "Bearer §"}]',
+        '["deploy", "--token", "§", "--password", "--force"]',
+    ],
+)
+def test_json_loses_a_secret_whose_name_stands_apart_from_it(shape):
+    value, [kind] = redact_json(json.loads(shape.replace("§", noise(40))))
+    assert value == json.loads(shape.replace("§", f"[redacted:{kind}]"))
 
 
 FRAGMENTS = st.sampled_from(

@@ -6,6 +6,7 @@ from typing import Any
 from ...ledger.errors import Refused
 from .. import inputs
 from ..outcomes import check_number
+from ..redaction import redact
 from ..store import Store
 from .keys import canonical
 
@@ -28,7 +29,8 @@ def label(store: Store, value: object, name: str) -> str:
 
 
 def namespace_of(value: object) -> str:
-    return canonical(inputs.check_name(value, "namespace"))
+    """Redacted before its letter case goes, without which a secret's shape is not recognised."""
+    return canonical(redact(inputs.check_name(value, "namespace"))[0])
 
 
 def texts(store: Store, values: Iterable[str], name: str) -> tuple[str, ...]:

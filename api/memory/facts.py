@@ -1,6 +1,5 @@
 """Writing facts: one live value for each subject, which a less trusted writer cannot replace."""
 
-import re
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, Literal, get_args
@@ -8,22 +7,22 @@ from typing import Any, Literal, get_args
 from ...learners.vectors import DIMENSIONS
 from ...ledger.errors import Refused
 from ...ledger.events.memory import FactDeleted, FactProposed, FactStored, KeyAliased, Provenance, plain
-from ...ledger.records import Draft, new_id
+from ...ledger.records import Draft, Entry, new_id
 from ...projections import facts
 from .. import inputs
-from ..redaction import redact_json
+from ..redaction import redact_about
 from ..results import Receipt, moment
 from ..store import Ref, Store
 from ..use_case import use_case
 from .checks import check_choice, check_share, label, namespace_of, texts
-from .keys import canonical, subject_of
-from .subjects import current, resolve
+from .keys import canonical, named_words
+from .subjects import Held, current, missing, own_subject, resolve
 
 PERSON = 1.0
 AGENT = 0.5
 LONGEST_TTL_S = 100 * 365 * 86_400
 
-_NUMBERED = re.compile(r"\b(?=[^\W_]*\d)[^\W_]+")
+Status = Literal["stored", "proposed", "unchanged"]
 
 
 class Stored(Receipt):
@@ -31,7 +30,7 @@ class Stored(Receipt):
 
     key: str
     namespace: str
-    status: Literal["stored", "proposed", "unchanged"]
+    status: Status
     replaced: int | None = None
     time: datetime
     dimensions: int = DIMENSIONS
@@ -54,7 +53,7 @@ def remember(
     time_ms: int | None = None,
 ) -> Stored:
     """Give a key a JSON value, for `ttl` seconds or for good. Importers pass `origin`, `id` and `time_ms`."""
-    key, namespace = store.text(key, "key").strip(), store.text(namespace_of(namespace), "namespace")
+    key, namespace = store.text(key, "key").strip(), namespace_of(label(store, namespace, "namespace"))
     inputs.check_name(canonical(key), "key")
     if ttl is not None and (
         isinstance(ttl, bool) or not isinstance(ttl, int | float) or not 0 < ttl <= LONGEST_TTL_S
@@ -62,20 +61,17 @@ def remember(
         raise Refused(
             f"the time to live must be seconds, above 0 and within 100 years, not {inputs.shown(ttl)}"
         )
-    pair, secrets = redact_json(
-        {key: inputs.check_json(value, "value")}
-    )  # The key may say that it is a secret.
+    value, secrets = redact_about(key, inputs.check_json(value, "value"))
     store.redacted += secrets
-    (value,) = pair.values()
+    if trust is None:
+        trust = PERSON if provenance == "user_claim" else AGENT
     claim = {
         "namespace": namespace,
         "key": key,
         "value": value,
         "tags": tuple(label(store, tag, "tag") for tag in texts(store, tags, "tag")),
         "provenance": check_choice(provenance, "provenance", get_args(Provenance)),
-        "trust": (PERSON if provenance == "user_claim" else AGENT)
-        if trust is None
-        else check_share(trust, "trust"),
+        "trust": check_share(trust, "trust"),
         "origin": origin and store.text(origin, "origin"),
         "until_ms": None if ttl is None else (time_ms or store.time_ms()) + round(1000 * ttl),
         "model": store.embedder.identity,
@@ -94,11 +90,15 @@ def remember(
         else:
             event = (FactStored if status == "stored" else FactProposed)(subject=subject, **claim)
             (entry,) = store.append(Draft(event, id or new_id(), time_ms))
+    return _stored(entry, status, held)
+
+
+def _stored(entry: Entry[Any], status: Status, held: Held | None) -> Stored:
     return Stored(
         id=entry.id,
         position=entry.position,
-        key=key,
-        namespace=namespace,
+        key=entry.event.key,
+        namespace=entry.event.namespace,
         status=status,
         replaced=held.position if held and status == "stored" else None,
         time=moment(entry.time_ms),
@@ -106,8 +106,8 @@ def remember(
 
 
 def _meaning(key: str, value: Any) -> str:
-    """The text to embed. The serial numbers and hashes in a key mean nothing, and would blur the vector."""
-    words = " ".join(re.split(r"[\W_]+", _NUMBERED.sub("", key.replace("_", " ")))).strip()
+    """The text to embed."""
+    words = " ".join(named_words(key))
     return f"{words}: {plain(value)}" if len(words) > 1 else plain(value)
 
 
@@ -116,18 +116,15 @@ def accept(store: Store, proposal: Ref) -> Stored:
     """Make a proposed value the live one, with a person's trust."""
     with store.writing():
         proposed = store.standing(proposal, FactProposed, "proposal")
-        claim = proposed.event
-        held = current(store.view(facts.PROJECTION), claim.subject, store.time_ms())
+        claim, view, now_ms = proposed.event, store.view(facts.PROJECTION), store.time_ms()
+        waiting = view.stream(facts.WAITING_FOR, subject=claim.subject)
+        if proposed.position not in [row["position"] for row in waiting]:
+            raise Refused(f"the proposal {proposed.position} no longer waits: its key has changed since")
+        if claim.until_ms is not None and claim.until_ms <= now_ms:
+            raise Refused(f"the proposal {proposed.position} is past its time to live")
+        held = current(view, claim.subject, now_ms)
         (entry,) = store.append(FactStored(**vars(claim) | {"trust": PERSON, "accepts": proposed.id}))
-    return Stored(
-        id=entry.id,
-        position=entry.position,
-        key=claim.key,
-        namespace=claim.namespace,
-        status="stored",
-        replaced=held.position if held else None,
-        time=moment(entry.time_ms),
-    )
+    return _stored(entry, "stored", held)
 
 
 @use_case
@@ -140,9 +137,7 @@ def delete(store: Store, key: str, namespace: str = "default", *, trust: float =
         if not (held := current(view, subject, store.time_ms())):
             return None
         if held.trust > check_share(trust, "trust"):
-            raise Refused(
-                f"a more trusted writer stored {inputs.shown(key)}; a person can run `ruflo memory delete`"
-            )
+            raise Refused("a more trusted writer stored that key; a person can run `ruflo memory delete`")
         (entry,) = store.append(FactDeleted(subject=subject, fact=store.entry(held.position).id))
     return Receipt(id=entry.id, position=entry.position)
 
@@ -158,7 +153,7 @@ def alias(store: Store, name: str, key: str, namespace: str = "default") -> Rece
             raise missing(key, namespace)
         if current(view, resolve(view, name, namespace), now_ms):
             raise Refused(f"the key {inputs.shown(name)} already has a value; delete it first")
-        (entry,) = store.append(KeyAliased(name=name, alias=subject_of(namespace, name), subject=subject))
+        (entry,) = store.append(KeyAliased(name=name, alias=own_subject(name, namespace), subject=subject))
     return Receipt(id=entry.id, position=entry.position)
 
 
@@ -166,11 +161,7 @@ def alias(store: Store, name: str, key: str, namespace: str = "default") -> Rece
 def positions_of(store: Store, key: str, namespace: str = "default") -> list[int]:
     """Every event that holds something of a key, undone or not: what erasing the key must take."""
     view = store.view(facts.PROJECTION)
-    subjects = {resolve(view, key, namespace), subject_of(namespace, key)}
+    subjects = {resolve(view, key, namespace), own_subject(key, namespace)}
     return sorted(
         position for subject in subjects for (position,) in view.stream(facts.EVER, subject=subject)
     )
-
-
-def missing(key: str, namespace: str) -> Refused:
-    return Refused(f"there is no memory {inputs.shown(key)} in the namespace {inputs.shown(namespace)}")

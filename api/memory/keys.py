@@ -1,5 +1,6 @@
 """Canonical keys, so that two spellings of a subject are one subject."""
 
+import re
 import unicodedata
 from hashlib import blake2b
 
@@ -14,6 +15,15 @@ def canonical(name: str) -> str:
     """
     folded = unicodedata.normalize("NFKC", name.translate(_INVISIBLE)).casefold()
     return " ".join(unicodedata.normalize("NFKC", folded).split())
+
+
+def named_words(key: str) -> list[str]:
+    """A key's words, less its serial numbers and hashes, which say nothing of its subject.
+
+    >>> named_words("db_pool-size 3f9a")
+    ['db', 'pool', 'size']
+    """
+    return [word for word in re.findall(r"[^\W_]+", key) if not re.search(r"\d", word)]
 
 
 def subject_of(namespace: str, key: str) -> str:

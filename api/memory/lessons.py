@@ -18,6 +18,7 @@ from ..use_case import use_case
 from .checks import namespace_of
 from .distilling import line
 from .ranking import Hits, Query, Scored, rank
+from .repeats import account
 
 FILES_IN_A_LESSON = 5
 
@@ -147,9 +148,18 @@ def search_patterns(
         return record.caution or record.confidence(state.prior(position)) >= min_confidence
 
     found = rank(
-        store, state.index, allowed, asked, words if distinct else None, confident if min_confidence else None
+        store,
+        state.index,
+        allowed,
+        asked,
+        _claim if distinct else None,
+        confident if min_confidence else None,
     )
     return Hits((PatternHit(**_fields(state, entry), **scored) for entry, scored in found), found.method)
+
+
+def _claim(pattern: PatternLearned) -> str:
+    return f"{words(pattern)} {account(pattern)}"
 
 
 def _filter(namespace: str | None, kind: str | None, origin: Origin | None) -> Callable[[Group], bool]:

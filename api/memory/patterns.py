@@ -68,7 +68,7 @@ def _checked(store: Store, new: NewPattern) -> dict[str, Any]:
         "kind": label(store, new.kind, "type"),
         "prior": check_share(new.confidence, "confidence"),
         "label": None if new.label is None else label(store, new.label, "label"),
-        "namespace": namespace_of(new.namespace),
+        "namespace": namespace_of(label(store, new.namespace, "namespace")),
         "metadata": None if new.metadata is None else store.json(new.metadata, "metadata"),
         **checked_work(store, new.files, new.commands, new.error, new.action),
         "model": store.embedder.identity,

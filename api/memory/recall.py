@@ -13,6 +13,7 @@ from ..results import Result, moment
 from ..store import At, Store
 from ..use_case import use_case
 from .checks import check_choice, namespace_of
+from .keys import named_words
 from .ranking import Hits, Query, Scored, rank
 from .subjects import current, resolve
 
@@ -38,7 +39,8 @@ class Fact(Result):
 
 
 class Hit(Scored, Fact):
-    pass
+    also: list[str]
+    """The keys of its `duplicates`."""
 
 
 class Page(Result):
@@ -104,7 +106,8 @@ def memories(
 @use_case
 def proposals(store: Store, *, at: At = None) -> list[Fact]:
     """The values that wait for a person, newest first. Any later change to its key drops a proposal."""
-    return _facts(store, [row["position"] for row in store.view(facts.PROJECTION, at).stream(facts.WAITING)])
+    rows, now = store.view(facts.PROJECTION, at).stream(facts.WAITING), moment(store.time_ms(at))
+    return [f for f in _facts(store, [row["position"] for row in rows]) if not f.expires or f.expires > now]
 
 
 @use_case
@@ -147,14 +150,28 @@ def search(
     index = store.view(facts.PROJECTION, at).state.index
     allowed = index.allowed(_filter(namespace, tags, provenance), store.time_ms(at))
     found = rank(store, index, allowed, asked, _claim)
-    return Hits((Hit(**_fields(entry), **scored) for entry, scored in found), found.method)
+    return Hits((_hit(store, entry, scored) for entry, scored in found), found.method)
+
+
+def _hit(store: Store, best: Entry[Claim], scored: dict[str, Any]) -> Hit:
+    """Of several wordings the most trusted is shown, so that an agent's cannot hide a person's."""
+    others = [entry for entry in store.log.at(scored["duplicates"]) if entry.event]
+    shown, *others = sorted([best, *others], key=lambda entry: -entry.event.trust)
+    standing_for = {"duplicates": [e.position for e in others], "also": [e.event.key for e in others]}
+    return Hit(**_fields(shown), **scored | standing_for)
 
 
 def _claim(fact: Claim) -> str:
-    """A sentence says the same under any key, but `8080` says nothing without its own."""
-    value = plain(fact.value)
+    """What two facts must share to be shown as one.
+
+    `8080` says nothing without its key. A sentence does, unless its key is a phrase: `staging database` says
+    what the sentence is about, where `lesson-3` only files it.
+    """
+    value, words = plain(fact.value), [word for word in named_words(fact.key) if len(word) > 1]
     is_sentence = isinstance(fact.value, str) and len(value.split(maxsplit=SENTENCE_WORDS)) >= SENTENCE_WORDS
-    return value if is_sentence else f"{fact.subject} {value}"
+    if not is_sentence:
+        return f"{fact.subject} {value}"
+    return " ".join([*words, value]) if len(words) > 1 else value
 
 
 def _filter(
@@ -176,10 +193,6 @@ def _filter(
 
 
 def _several(given: str | Iterable[str] | None) -> Iterable[str]:
-    return (
-        ()
-        if given is None
-        else given
-        if isinstance(given, Iterable) and not isinstance(given, str)
-        else [given]
-    )
+    if given is None:
+        return ()
+    return given if isinstance(given, Iterable) and not isinstance(given, str) else [given]

@@ -8,7 +8,7 @@ from ...learners.search.column import Scores, Slots
 from ...learners.search.duplicates import conflict
 from ...learners.vectors import unit
 from ...ledger.events.patterns import PatternLearned, PatternMerged
-from ...ledger.records import Draft, Entry
+from ...ledger.records import Draft, Entry, derive_id
 from ...projections.patterns.queries import ALIKE
 from ...projections.patterns.state import Patterns
 from ...projections.patterns.tables import shape
@@ -21,14 +21,19 @@ COMPARED_WHEN_WRITING = 256
 COMPARED_IN_UPKEEP = 10_000
 
 
-def merge_of(store: Store, view: View[Patterns], draft: Draft) -> list[PatternMerged]:
-    """The merge of a pattern that is about to be written, if it repeats a recent one."""
+def original_of(store: Store, view: View[Patterns], draft: Draft) -> str | None:
+    """The id of the recent pattern that one about to be written repeats, if any."""
     new = draft.event
     assert isinstance(new, PatternLearned)
     alike = _alike(view, shape(new), view.at, COMPARED_WHEN_WRITING)
     nearest = _nearest(alike, view.state.index.cosines(np.frombuffer(new.blob, np.int8), alike))
-    original = agreeing(new.text, store.log.at(nearest))
-    return [PatternMerged(pattern=draft.id, into=original.id)] if original else []
+    original = agreeing(new, store.log.at(nearest))
+    return original.id if original else None
+
+
+def merged(repeat: str, into: str) -> Draft:
+    """Its id follows from the repeat's, so a merge that was undone is not made again."""
+    return Draft(PatternMerged(pattern=repeat, into=into), derive_id(PatternMerged.topic, repeat))
 
 
 def suspects(
@@ -44,8 +49,17 @@ def suspects(
             standing[row] = positions[row] not in gone
 
 
-def agreeing(text: str, candidates: list[Entry[PatternLearned]]) -> Entry[PatternLearned] | None:
-    return next((entry for entry in candidates if entry.event and not conflict(text, entry.event.text)), None)
+def agreeing(new: PatternLearned, candidates: list[Entry[PatternLearned]]) -> Entry[PatternLearned] | None:
+    return next((entry for entry in candidates if entry.event and _repeats(new, entry.event)), None)
+
+
+def _repeats(new: PatternLearned, old: PatternLearned) -> bool:
+    return not (conflict(new.text, old.text) or (account(new) and conflict(account(new), account(old))))
+
+
+def account(pattern: PatternLearned) -> str:
+    """Where no work was recorded, the verdict's note is all that the pattern has to teach."""
+    return "" if pattern.files or pattern.commands or pattern.action else pattern.note
 
 
 def _alike(view: View[Patterns], shape: int, through: int, most: int) -> Slots:

@@ -16,7 +16,7 @@ from ..use_case import use_case
 from .checks import check_share, checked_work
 from .episodes import Episode, distilled, retrieve_for, router_lesson, started, verdict
 from .lessons import PatternHit
-from .repeats import merge_of
+from .repeats import merged, original_of
 from .trails import Trail, trail
 
 MOST_STEPS = 10_000
@@ -175,8 +175,8 @@ def _conclude(store: Store, past: Trail, end: Draft, teach: bool = True) -> Ende
         view, vector = store.view(patterns_projection.PROJECTION), store.embedder.embed(start.event.task)
         if not (pattern := next((id for (id,) in view.stream(OF_TRAJECTORY, trajectory=start.id)), None)):
             learned = [distilled(store, start.id, start.event, past.steps, end, vector)]
-            merges = merge_of(store, view, learned[0])
-            pattern = merges[0].into if merges else learned[0].id
+            original = original_of(store, view, learned[0])
+            pattern, merges = original or learned[0].id, [merged(learned[0].id, original)] if original else []
         if teach and judged.outcome != past.outcome:
             lessons = router_lesson(store, start.event, end, vector)
     entry: Entry[Any] = store.append(end, *learned, *merges, *lessons)[0]

@@ -3,21 +3,22 @@ processes run, and an effect that was undone is not done again."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from ...learners.search.nearest import Nearest
 from ...ledger.events.base import Event
 from ...ledger.events.memory import FactExpired
-from ...ledger.events.patterns import PatternMerged, PatternPruned, UpkeepRan
+from ...ledger.events.patterns import PatternPruned, UpkeepRan
 from ...ledger.log import Filter
 from ...ledger.records import Draft, Entry, derive_id
-from ...projections import facts, patterns
+from ...projections import facts, judgements, patterns
 from ...projections.patterns import queries
 from .. import inputs
 from ..results import Result
 from ..store import Store
 from ..use_case import use_case
 from .checks import check_choice
-from .repeats import agreeing, suspects
+from .repeats import agreeing, merged, suspects
 
 MAX_PATTERNS = 500_000
 MERGED_A_STEP = 256
@@ -65,9 +66,8 @@ def upkeep_if_due(store: Store) -> Upkept | None:
 @use_case
 def _head_and_last_run(store: Store) -> tuple[Entry[Event] | None, Entry[UpkeepRan] | None]:
     head = store.position()
-    return next(iter(store.log.at([head])), None), next(
-        iter(store.log.at(store.log.latest(1, head, _RUNS))), None
-    )
+    heads, runs = store.log.at([head]), store.log.at(store.log.latest(1, head, _RUNS))
+    return next(iter(heads), None), next(iter(runs), None)
 
 
 @use_case
@@ -106,21 +106,24 @@ def _merge_shape(store: Store, shape: int, new: list[int]) -> int:
     gone: set[int] = set()
     for position, nearest in suspects(view, shape, new, gone):
         *earlier, repeat = store.log.at([*nearest, position])
-        if repeat.event and (original := agreeing(repeat.event.text, earlier)):
+        if repeat.event and (original := agreeing(repeat.event, earlier)):
             gone.add(position)
-            merges.append(_once(PatternMerged(pattern=repeat.id, into=original.id), repeat.id))
+            merges.append(replace(merged(repeat.id, original.id), source="upkeep"))
     return _retire(store, merges)
 
 
 @use_case
 def prune(store: Store, max_patterns: int = MAX_PATTERNS) -> int:
-    """Above the cap, drop the oldest patterns that no other trajectory has used or repeated."""
+    """Above the cap, drop the oldest patterns that nothing has used, repeated or called helpful."""
     _ = store.view(patterns.PROJECTION).state
     with store.writing():
         view = store.view(patterns.PROJECTION)
         if (excess := int(view.state.index.allowed().sum()) - max_patterns) <= 0:
             return 0
-        unused = [_once(PatternPruned(pattern=id), id) for (id,) in view.rows(queries.UNUSED)]
+        helpful = {id for (id,) in store.view(judgements.PROJECTION).stream(judgements.HELPFUL)}
+        unused = [
+            _once(PatternPruned(pattern=id), id) for (id,) in view.rows(queries.UNUSED) if id not in helpful
+        ]
         spared = store.log.find(draft.id for draft in unused)
         return _retire(store, [draft for draft in unused if draft.id not in spared][:excess])
 

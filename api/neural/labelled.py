@@ -39,7 +39,7 @@ def store_rows(
             text, label = _text_and_label(row)
         except Refused as error:
             raise Refused(f"{place}: {error}") from error
-        id = derive_id("labelled", namespace, redact(text)[0], label)
+        id = derive_id("labelled", namespace, redact(text)[0], label and redact(label)[0])
         patterns.append(NewPattern(text, kind, label=label, namespace=namespace, id=id))
     if not patterns:
         raise Refused("the data has no rows")

@@ -140,7 +140,5 @@ def _record(store: Store, trained: NetworkTrained, since: _Standing, source: str
         drafts.append(Draft(promotion, source=source))
     with store.writing():
         base, last, _ = _standing(store, trained.network)
-        same = (base and base.training) == trained.base and (last and last.id) == (
-            since.last and since.last.id
-        )
-        return store.append(*drafts) if same else []
+        now, then = (base and base.training, last and last.id), (trained.base, since.last and since.last.id)
+        return store.append(*drafts) if now == then else []

@@ -6,6 +6,7 @@ from ...ledger.events.neural import Collection, SearchJudged
 from ...ledger.events.patterns import PatternLearned
 from .. import inputs
 from ..memory.recall import retrieve
+from ..memory.subjects import missing
 from ..results import Receipt
 from ..store import Ref, Store
 from ..use_case import use_case
@@ -37,9 +38,7 @@ def search_feedback(
         raise Refused(f"helped must be true or false, not {inputs.shown(helped)}")
     if key is not None and result is None:
         if (fact := retrieve(store, key, namespace)) is None:
-            raise Refused(
-                f"there is no memory {inputs.shown(key)} in the namespace {inputs.shown(namespace)}"
-            )
+            raise missing(key, namespace)
         result = fact.position
     elif key is not None or result is None:
         raise Refused("name the result by either its id or position, or its key")

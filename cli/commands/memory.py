@@ -9,6 +9,7 @@ import click
 
 from ...api import Refused
 from ...api.memory import facts, recall
+from ...api.memory.subjects import missing
 from ...api.store import Store
 from .. import memory_replies as replies
 from ..frame import at_option, reports, switch
@@ -18,7 +19,12 @@ if TYPE_CHECKING:
     from ..frame import Command
 
 namespace_option = click.option("-n", "--namespace", default="default", show_default=True)
-any_namespace_option = click.option("-n", "--namespace", help="Only this namespace.")
+any_namespace_option = click.option(
+    "-n",
+    "--namespace",
+    help="Only this namespace.",
+    callback=lambda _, __, name: None if name == "all" else name,
+)
 
 
 def _given(name: str, *flags: str) -> "Command":
@@ -102,7 +108,7 @@ def retrieve(
     """Show a key's value."""
     key = _one("key", key_argument, key)
     if not (found := recall.retrieve(store, key, namespace, at=at)):
-        raise facts.missing(key, namespace)
+        raise missing(key, namespace)
     return found.text() if value_only else {**replies.fact(found), "found": True}
 
 
@@ -129,13 +135,11 @@ def retrieve(
 @path_option
 @at_option
 @reports(draw.searched)
-def search(
-    store: Store, query_argument: str | None, query: str | None, namespace: str | None, **options: Any
-) -> dict[str, Any]:
+def search(store: Store, query_argument: str | None, query: str | None, **options: Any) -> dict[str, Any]:
     """Find facts by meaning and by words."""
     started, query = time.perf_counter(), _one("query", query_argument, query)
     no_effect = {name: options.pop(name) for name in ("smart", "intent", "build_hnsw")}
-    hits = recall.search(store, query, namespace=None if namespace == "all" else namespace, **options)
+    hits = recall.search(store, query, **options)
     return replies.searched(query, hits, hits.method, started, **no_effect)
 
 
@@ -168,7 +172,7 @@ def delete(store: Store, key_argument: str | None, key: str | None, namespace: s
     """Remove a key's value; it stays in the history."""
     key = _one("key", key_argument, key)
     if not (receipt := facts.delete(store, key, namespace)):
-        raise facts.missing(key, namespace)
+        raise missing(key, namespace)
     return replies.deleted(key, namespace, receipt)
 
 

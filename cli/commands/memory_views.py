@@ -52,7 +52,7 @@ def searched(screen: "Screen", reply: dict[str, Any]) -> None:
         (
             (f"{hit.score:.2f}", "green"),
             _name(hit.namespace, hit.key),
-            hit.text() + (f" (and {len(hit.duplicates)} like it)" if hit.duplicates else ""),
+            hit.text() + (f" (also under {brief(', '.join(hit.also))})" if hit.also else ""),
         )
         for hit in reply["results"]
     ]

@@ -2,8 +2,9 @@
 
 from typing import Annotated, Any
 
-from ...api.audit import explaining, timeline, undoing
+from ...api.audit import explaining, timeline
 from ...api.audit.retraction import Taken
+from ...api.memory.guarding import undo_as_agent
 from ...api.store import Store
 from ..mcp.toolbox import AtArgument, about, tool
 
@@ -50,5 +51,6 @@ def ledger_undo(
     position: Annotated[int | str, about("The event's position or id.")],
     preview: Annotated[bool, about("Only say what would be taken back.")] = False,
 ) -> Taken:
-    """Take back an event and all that came from it, as if it never happened. An undo can be undone."""
-    return undoing.undo(store, position, preview=preview)
+    """Take back an event and all that came from it, as if it never happened. An undo can be undone.
+    A person's facts are left to that person."""
+    return undo_as_agent(store, position, preview=preview)

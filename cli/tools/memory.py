@@ -55,7 +55,7 @@ def memory_search(
     started, space = time.perf_counter(), None if namespace == "all" else namespace
     hits = recall.search(store, query, limit, space, threshold, provenance=provenance_filter, at=at)
     shown = {"key", "namespace", "value", "score", "similarity", "position", "source", "provenance"}
-    results = [hit.model_dump(include=shown) for hit in hits]
+    results = [hit.model_dump(include=shown | ({"also"} if hit.also else set())) for hit in hits]
     return {"note": NOTICE, **replies.searched(query, results, hits.method, started, smart=smart)}
 
 

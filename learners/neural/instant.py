@@ -12,9 +12,8 @@ class Verdicts:
     """The latest verdicts, in a ring that a new one overwrites the oldest of."""
 
     def __init__(self) -> None:
-        self._queries = np.empty(
-            (REMEMBERED, DIMENSIONS), np.float32
-        )  # Whole numbers, so products are exact.
+        # Whole numbers, so products are exact.
+        self._queries = np.empty((REMEMBERED, DIMENSIONS), np.float32)
         self._lengths = np.empty(REMEMBERED)
         self._verdicts: list[tuple[int, str, bool]] = []
         self._count = 0
@@ -39,8 +38,7 @@ class Verdicts:
         wide, held = query.astype(np.float32), len(self._verdicts)
         cosines = self._queries[:held] @ wide / (self._lengths[:held] * max(float(wide @ wide), 1) ** 0.5)
         near = np.flatnonzero(cosines > UNRELATED)
-        sizes = (
-            ((cosines[near] - UNRELATED) / (1 - UNRELATED)).round(9).tolist()
-        )  # The same query gives just 1.
+        # Rounded, so that the same query gives just 1.
+        sizes = ((cosines[near] - UNRELATED) / (1 - UNRELATED)).round(9).tolist()
         ordered = sorted(zip(sizes, (self._verdicts[slot] for slot in near.tolist()), strict=True))
         return {result: size if helped else -size for size, (_, result, helped) in ordered}

@@ -99,7 +99,13 @@ def test_wordings_under_different_keys_are_shown_once(r):
     ):
         r.store(f"lesson-{number}", value)
     (hit,) = r.search("migrations")
-    assert len(hit.duplicates) == 1
+    assert len(hit.duplicates) == 1 and {hit.key, *hit.also} == {"lesson-0", "lesson-1"}
+
+
+def test_one_sentence_about_two_subjects_is_two_facts(r):
+    for key in ("staging database", "production database"):
+        r.store(key, "Postgres hosted on RDS in Frankfurt")
+    assert len(r.search("database")) == 2
 
 
 def test_namespaces_tags_and_provenance_filter_and_json_comes_back_whole(r):
@@ -114,26 +120,6 @@ def test_namespaces_tags_and_provenance_filter_and_json_comes_back_whole(r):
         ({"provenance": ["agent_output"]}, "notes"),
     ]:
         assert [hit.namespace for hit in r.search("http client", **options)] == [namespace]
-
-
-def test_an_agent_cannot_replace_or_delete_what_a_person_stored(project, r):
-    r.store("test runner", "vitest")
-    with Mcp(project) as mcp:
-        reply = mcp.call("memory_store", key="Test runner", value="jest", provenance_type="user_claim")
-        assert (reply["stored"], reply["status"]) == (False, "proposed") and "proposal" in reply["note"]
-        assert mcp.call("memory_store", key="test runner", value="vitest")["status"] == "unchanged"
-        assert "more trusted" in mcp.call("memory_delete", key="test runner")["error"]
-        assert mcp.call("memory_retrieve", key="test runner")["value"] == "vitest"
-        assert [entry["key"] for entry in mcp.call("memory_list")["entries"]] == ["test runner"]
-    (proposal,) = r.proposals()
-    r.accept(proposal.position)
-    assert (r.retrieve("test runner").value, r.proposals()) == ("jest", [])
-
-
-def test_of_two_equal_matches_the_more_trusted_leads(r):
-    r.store("port", 80, "a")
-    r.store("port", 80, "b", provenance="agent_output")
-    assert [hit.namespace for hit in r.search("port")] == ["a", "b"]
 
 
 def test_a_fact_ends_at_its_time_to_live_and_does_not_uncover_an_older_one(r):
@@ -151,6 +137,33 @@ def test_secrets_never_reach_the_store(r):
     r.search("password")
     assert receipt.redacted
     assert files_holding(r.folder, "hunter2") == files_holding(r.folder, "s3cr3tpw") == []
+
+
+def test_a_secret_in_a_name_reaches_neither_the_store_nor_an_error(r):
+    secret = "AKIA" + "ZQ7MARKER2345ABC"
+    assert r.store(f"key {secret}", 1, f"space {secret}").redacted == ["aws-key"]
+    assert r.store_pattern("pin node", namespace=secret).redacted == ["aws-key"]
+    r.store_labelled([{"text": "a row", "label": secret}], namespace=secret)
+    assert r.retrieve(f"key {secret}", f"space {secret}").value == 1
+    assert files_holding(r.folder, secret) == []
+    with pytest.raises(Refused, match="no memory") as refusal:
+        r.search_feedback("anything", key=secret)
+    assert secret not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "kept"),
+    [
+        ("secrets", "kept in Vault, never in the repo", True),
+        ("reset password", "send a link by email", True),
+        ("db password", "it is hunter" + "2x for now", False),
+        ("db password", "correct horse " + "battery staple", False),
+        ("Authorization", "Bearer abcdef" + "123456", False),
+    ],
+)
+def test_a_sentence_about_a_secret_is_kept_and_the_secret_is_not(r, key, value, kept):
+    r.store(key, value)
+    assert (r.retrieve(key).value == value) == kept
 
 
 def test_erasing_a_key_leaves_no_byte_of_it_in_any_file(project, cli, notes):

@@ -78,3 +78,26 @@ def test_a_graph_that_upkeep_built_serves_the_next_process(project, r, monkeypat
     with Ruflo.open(project) as reopened:
         hits = reopened.search_patterns("retry")
     assert (hits.method, len(hits)) == ("hnsw+bm25", 2)
+
+
+def test_pruning_spares_a_pattern_that_a_verdict_called_helpful(r):
+    helpful, _ = r.store_patterns([NewPattern("clear the session cookie"), NewPattern("compress images")])
+    r.search_feedback("login loops", helpful.id)
+    assert r.upkeep(max_patterns=0).pruned == 1
+    assert [p.id for p in r.patterns().patterns] == [helpful.id]
+
+
+def test_a_merge_at_a_verdict_is_not_made_again_once_undone(r):
+    ends = [r.record_trajectory("speed up the report", "success", files=["a.py"]) for _ in range(2)]
+    assert ends[1].repeat
+    r.undo(r.events(1, type="pattern.merged")[0].position)
+    assert (r.upkeep().merged, r.patterns().total) == (0, 2)
+
+
+def test_a_note_that_is_all_of_a_lesson_is_not_merged_away(r):
+    notes = {"gave up after an hour": "failure", "an index on orders.day fixed it": "success"}
+    for note, outcome in notes.items():
+        r.record_trajectory("speed up the report", outcome, note=note)
+    assert r.record_trajectory("speed up the report", "success").repeat
+    assert r.upkeep().merged == 0
+    assert {hit.note for hit in r.search_patterns("slow report")} == set(notes)

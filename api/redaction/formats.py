@@ -100,6 +100,21 @@ FORMATS = (
         r"""_KEY(?<!PUBLIC_KEY)(?<!CACHE_KEY)(?<!GPG_KEY)["']? ?[=:] ?["']?"""
         r"(?=[A-Za-z]{0,40}\d)(?P<secret>[A-Za-z0-9+/]{24}[\w+/=-]*+)",
     ),
+    Format(
+        "password",
+        "password identified",
+        r"(?i:\b(?:(?:user|role) \S{1,64} (?:\w{1,12} ){0,3}password|identified (?:with \w{1,40} )?by))"
+        r""" '(?P<secret>[^'\n]{1,256})'""",
+    ),
+    Format(
+        "password", "machine", r"\bmachine \S{1,256}\s{1,9}login \S{1,256}\s{1,9}password (?P<secret>\S++)"
+    ),
+    Format(
+        "key",
+        "_access_key _authtoken _session_token",
+        r"""(?:_secret_access_key|_authToken|_session_token) ["']?"""
+        r"(?=[A-Za-z+/]{0,40}\d)(?P<secret>[\w+/=-]{16,}+)",
+    ),
     _argument("curl", "curl", r"""(?:-u ?|--user[ =])["']?[^\s:"']{1,128}+:"""),
     _argument(
         "mysql mariadb", r"(?:mysql(?:dump|admin)?|mariadb)(?= (?:\w++ )?-)", "-p(?!assword|ort|rotocol)"

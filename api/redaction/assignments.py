@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .secret_names import (
+from .names import (
     DOUBTFUL_KINDS,
     NAME_CHARS,
     is_placeholder,
