@@ -1,7 +1,9 @@
 """A check's outcome, from its runner's summary and its exit status."""
 
 import posixpath
+import re
 import shlex
+from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
@@ -18,6 +20,7 @@ MAX_CHECKS = 20
 MAX_COMMAND = 1000
 # From here up, the shell says that a command timed out, could not start or was killed.
 _FIRST_SHELL_STATUS = 124
+_CARGO_START = re.compile("Finished |Running unittests")
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,7 @@ def judge(
     """The checks that a script ran, which ended with the status `code`. `output` is None if it was not seen."""
     runners, lines = find_runners(script), summaries.clean_lines(output or "")
     failed = {kind for kind, pattern in summaries.FAILED.items() if any(map(pattern.match, lines))}
+    printed = _without_echoes(script, lines)
     checks = []
     for index, runner in runners.items():
         pipeline = script[index]
@@ -64,7 +68,8 @@ def judge(
         status = own_status(script, index, set(runners), code, lines)
         if status and failed & others:
             status = None  # Another check of the script accounts for it.
-        outcome, evidence = _decide(runner, pipeline, lines, status, bool(failed - others))
+        whole = shows_failures(pipeline, lines)
+        outcome, evidence = _decide(runner, pipeline, printed, status, whole, bool(failed - others))
         # In `a && b`, silence proves nothing unless the script succeeded and so reached `b`.
         if evidence == "clean output" and (output is None or code):
             outcome, evidence = "unknown", "none"
@@ -77,16 +82,32 @@ def judge(
     return checks
 
 
+def _without_echoes(script: list[Pipeline], lines: list[str]) -> list[str]:
+    """What the script says by `echo` is the agent's claim, and no runner's summary."""
+    said = Counter(
+        " ".join(p.commands[0].words[1:]).strip() for p in script if p.commands[0].program == "echo"
+    )
+    kept = []
+    for line in filter(None, lines):
+        said[line] -= 1
+        if said[line] < 0:
+            kept.append(line)
+    return kept
+
+
 def _decide(
-    runner: Runner, pipeline: Pipeline, lines: list[str], status: int | None, failed: bool
+    runner: Runner, pipeline: Pipeline, lines: list[str], status: int | None, whole: bool, failed: bool
 ) -> tuple[Outcome, Evidence]:
+    """`whole` says that no filter can have hidden a failure."""
     kinds: list[Kind] = [runner.kind] if runner.kind else list(summaries.PASSED)
     patterns = [summaries.PASSED[kind] for kind in kinds]
-    if shows_failures(pipeline, lines):
+    if whole:
         patterns += [summaries.PART_PASSED[kind] for kind in kinds]
     passed_at = max(summaries.last_match(pattern, lines) for pattern in patterns)
-    # `Ran 0 tests` is followed by `OK`, and node's `tests 0` by `fail 0`; only Go prints it for one package.
-    nothing_ran = any(summaries.NOTHING_RAN.match(line) and (passed_at < 0 or " 0" in line) for line in lines)
+    empty_at = summaries.last_match(summaries.PART_EMPTY, lines)
+    if whole and not runner.narrowed and _cut_to_doc_tests(pipeline, lines):
+        passed_at = empty_at
+    nothing_ran = any(map(summaries.NOTHING_RAN.match, lines)) or (passed_at < 0 <= empty_at)
     if failed:
         return "failure", "summary"
     if nothing_ran or (status or 0) >= _FIRST_SHELL_STATUS:
@@ -98,6 +119,13 @@ def _decide(
         return "failure", "error output"
     if passed_at >= 0:
         return "success", "summary"
-    if runner.silent_when_clean and not lines and unfiltered(pipeline) and pipeline.then != "&":
+    shown = unfiltered(pipeline, 2 if runner.name == "eslint" else 0)  # It ends with two blank lines.
+    if runner.silent_when_clean and not lines and shown and pipeline.then != "&":
         return "success", "clean output"
     return "unknown", "none"
+
+
+def _cut_to_doc_tests(pipeline: Pipeline, lines: list[str]) -> bool:
+    """Cargo ends with the doc tests, which are often none, and reaches them only if all before passed."""
+    cut_off = pipeline.commands[-1].program == "tail" and not any(map(_CARGO_START.match, lines))
+    return cut_off and bool(lines) and lines[-1].startswith("test result: ok. 0 passed")

@@ -7,19 +7,20 @@ from typing import Literal
 Kind = Literal["test", "lint", "build"]
 
 _WRAPPER = re.compile(
-    r"(?:\w+=\S*|env|time|nice|command|exec|xvfb-run|g?timeout(?: -\S+)* \d\S*|npx|bunx|uvx|pnpx"
+    r"(?:\w+=\S*|if|do|sudo|env|time|nice|command|exec|xvfb-run|g?timeout(?: -\S+)* \d\S*|npx|bunx|uvx|pnpx"
     r"|(?:uv|poetry|pdm|pipenv|hatch|rye|pixi|coverage) run|(?:bundle|npm|pnpm|yarn|mise) (?:exec|dlx|x)"
     r"|(?:\S*/)?(?:python[\d.]*|py)(?: -[A-Za-ln-z]\S*)* -m|(?:\S*/)?python[\d.]*(?= \S*manage\.py)|php"
+    r"|docker(?:[ -]compose)? (?:exec|run)(?: -\S+)* \S+"
     r"|--(?:with|extra|group|project|directory|python|package) \S+|-\S*) "
 )
 _TOOLS: dict[Kind, re.Pattern[str]] = {
     "test": re.compile(
-        r"(?:py\.?test|unittest|tox|nox|jest|vitest(?: run)?|mocha|ava|rspec|phpunit|pest|ctest|bats|gotestsum"
+        r"(?:py\.?test|unittest|tox|nox|jest|vitest|mocha|ava|rspec|phpunit|pest|ctest|bats|gotestsum"
         r"|(?:node|tsx)(?: \S+)*? --test|cargo(?: \+\S+)? (?:test|nextest run)|(?:go|mix|dotnet|deno|bun|swift"
         r"|dart|flutter|zig|bazel|sbt|rails|artisan|manage\.py|playwright|ng|hatch) test)(?= |$)"
     ),
     "lint": re.compile(
-        r"(?:ruff(?! format| rule| clean)(?: check)?|eslint|oxlint|flake8|pylint|mypy|(?:based)?pyright|rubocop"
+        r"(?:ruff(?! format| rule| clean)|eslint|oxlint|flake8|pylint|mypy|(?:based)?pyright|rubocop"
         r"|shellcheck|staticcheck|stylelint|phpstan|golangci-lint run|pre-commit run|(?:ba|z)?sh -n|go vet"
         r"|biome (?:check|lint|ci)|cargo(?: \+\S+)? clippy|mix (?:credo|dialyzer)|(?:deno|ty) (?:lint|check)"
         r"|(?:ruff format|black|isort|prettier|cargo fmt|mix format)(?=.* --check))(?= |$)"

@@ -54,7 +54,11 @@ def pipelines(script: str) -> list[Pipeline]:
                 found[-1].then = text.replace("\n", ";")
                 found.append(Pipeline())
         redirect = text if token.lastgroup == "redirect" and "&" not in text[1:] else ""
-    return [pipeline for pipeline in found if pipeline.commands[0].words]
+    found = [pipeline for pipeline in found if pipeline.commands[0].words]
+    match [pipeline.commands for pipeline in found]:
+        case [[Command([_, "-c" | "-lc", inner], []) as shell]] if shell.program in ("sh", "bash", "zsh"):
+            return pipelines(inner)
+    return found
 
 
 def _without_heredocs(script: str) -> str:

@@ -5,8 +5,12 @@ import re
 from .shell import Command, Pipeline
 
 _CANNOT_FAIL = {"cd", "echo", "printf", "export", "set", "source", ".", "pushd", "true"}
-_PASS_ALL_ON = {"tail", "head", "tee", "cat"}
+_SEEKS_FAILURES = re.compile(r"(?i:fail)|test result(?!:? *ok)")
 _STATUS = re.compile(r"\$\?|\$\{PIPESTATUS\[0\]\}")
+
+
+# The host trims blank lines from both ends of an output, and runners print up to this many there.
+BLANK_LINES = 3
 
 
 def own_status(
@@ -45,20 +49,30 @@ def _echoed(pipeline: Pipeline, after: Command, direct: bool, lines: list[str]) 
     return max(found) if found and (direct or status[0] != "$?") else None
 
 
-def unfiltered(pipeline: Pipeline) -> bool:
-    """Whether anything that the first command printed would have shown."""
+def unfiltered(pipeline: Pipeline, blank_lines: int = 0) -> bool:
+    """Whether anything that the first command printed, with so many blank lines around it, would have shown."""
     filters = pipeline.commands[1:]
-    return not any(c.writes for c in pipeline.commands) and all(c.program in _PASS_ALL_ON for c in filters)
+    return not any(c.writes for c in pipeline.commands) and all(
+        c.program in ("tee", "cat") or (c.program in ("head", "tail") and _kept(c) > blank_lines)
+        for c in filters
+    )
 
 
 def shows_failures(pipeline: Pipeline, lines: list[str]) -> bool:
     """Whether a failure at the end of the first command's output would have got through the filters."""
     for command in pipeline.commands[1:]:
-        arguments = " ".join(command.words[1:])
         if command.program == "head":
-            count = re.search(r"\d{1,9}", arguments)
-            if len(lines) >= (int(count[0]) if count else 10):
+            if len(lines) + BLANK_LINES >= _kept(command):
                 return False
-        elif command.program not in _PASS_ALL_ON and ("-v" in command.words) == ("fail" in arguments.lower()):
-            return False
+        elif command.program not in ("tail", "tee", "cat"):
+            seeks = bool(_SEEKS_FAILURES.search(" ".join(command.words[1:])))
+            if seeks == ("-v" in command.words):
+                return False
     return True
+
+
+def _kept(command: Command) -> int:
+    """How many lines `head` or `tail` is sure to keep: none, if it counts bytes or skips lines."""
+    arguments = " ".join(command.words[1:])
+    count = re.search(r"\d{1,9}", arguments)
+    return 0 if re.search(r"-c|--bytes|\+", arguments) else int(count[0]) if count else 10

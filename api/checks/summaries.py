@@ -36,6 +36,7 @@ FAILED: dict[Kind | None, re.Pattern[str]] = {
     ),
     "lint": _any(
         rf"Found {_SOME} errors?(?!.* 0 remaining)|Would reformat|{_SOME} files? would be reformatted",
+        rf"\[\*\] {_SOME} fixable|No fixes available \(",  # ruff
         rf"✖ \d+ problems? \({_SOME} error|\d+:\d+ +error |ESLint found too many|.*Code style issues found",
         rf"{_SOME} errors?, \d+ warnings?|{_SOME} issues?:|\d+ files? inspected, {_SOME} offense",
         rf"\d+ mods/funs, found {_SOME}|┃ \[[A-Z]\] ",  # credo
@@ -51,12 +52,12 @@ FAILED: dict[Kind | None, re.Pattern[str]] = {
         r"g?make(?:\[\d+\])?: \*\*\* .*Error \d|error: [Rr]ecipe .* failed|(?:mise )?ERROR task failed",
         r"npm (?:ERR!|error) (?:Test failed|Lifecycle|code (?:ELIFECYCLE|\d))|ELIFECYCLE|task: Failed to run",
         r"error Command failed with exit code|error: script .* exited with code|rake aborted!",
-        r"ERROR +run failed",
+        r"ERROR +run failed|\[ERROR\] (?:Failed to execute goal|Re-run Maven|\[Help 1\])",
     ),
 }
 PASSED: dict[Kind, re.Pattern[str]] = {
     "test": _any(
-        rf"[= ]*{_SOME} (?:passed|passing)(?:$|,| in \d| \(| =)|OK(?:$| \()|[#ℹ] fail 0|0 fail$",
+        rf"[= ]*{_SOME} passed(?:$|,| in \d| \(| =)|OK(?:$| \()|[#ℹ] fail 0|0 fail$",
         rf"(?:Tests?|Test Suites|Test Files):? +{_COUNTS}{_SOME} passed",
         rf"{_COUNTS}{_SOME} (?:tests?|doctests?|examples?|assertions), 0 failures",  # mix, rspec, minitest
         rf"DONE {_SOME} tests|Summary \[.*\] {_SOME} tests? run|100% tests passed",
@@ -75,29 +76,41 @@ PASSED: dict[Kind, re.Pattern[str]] = {
         r"✓ (?:built in|Compiled successfully)",
     ),
 }
-# Printed once for each package, so these prove a pass only where no later failure can have been cut off.
+# A failure may be reported after these, so they prove a pass only where none can have been cut off.
 PART_PASSED: dict[Kind, re.Pattern[str]] = {
-    "test": _any(rf"ok\s+\S+\s+(?:[\d.]+s|\(cached\))(?!.*no tests to run)|PASS$|test result: ok\. {_SOME}"),
+    "test": _any(
+        r"ok\s+\S+\s+(?:[\d.]+s|\(cached\))(?!.*no tests to run)|PASS$",  # go
+        rf"test result: ok\. {_SOME}|{_SOME} passing(?:$| \()",  # cargo, mocha
+        r"[sx]*\.[.sx]* +\[100%\]",  # pytest -qq
+    ),
     "lint": _any(r".*\.{5}Passed$"),
     "build": _any(r"Generated \w+ app"),
 }
 # Passing runs log such lines too, so they decide only when nothing better does.
 CRASHED = _any(
-    r"Traceback \(most recent|\*\* \(\w|panic: |(?:fatal )?error: |E {3}|[\w.]*(?:Error|Exception): "
+    r"Traceback \(most recent|\*\* \(\w|panic: |(?:fatal )?error: |E {3}",
+    r"[\w.]*(?:Error|Exception)(?: \[\w+\])?: |not ok \d(?!.*# TODO)|✖ failing tests|code: 'ERR_ASSERTION'",
+    r"=+ (?:FAILURES|ERRORS) =|(?:\S+ )?(?:[.sx]*[FE][.sxFE]*|FAILED) +\[ *\d+%\]|test \S+ \.\.\. FAILED",
 )
 DIAGNOSTIC = _any(r"(?:vet: )?[\w./-]+\.\w+:\d+(?::\d+)?:(?!\d| *(?:warning|note))")
-NOTHING_RAN = _any(
-    r"[= ]*(?:no tests ran|\d+ deselected in)|Ran 0 tests|No tests? (?:files )?found|[#ℹ] tests 0$",
-    r"0 (?:tests|examples), 0 failures$|ok\s.*\[no tests to run\]",
+# These overrule a pass: `Ran 0 tests` is followed by `OK`, and node's `pass 0` by `fail 0`.
+NOTHING_RAN = _any(r"Ran 0 tests|[#ℹ] (?:tests|pass) 0$|0 (?:tests|examples), 0 failures$")
+# These may be about one package or one step, so a pass elsewhere overrules them.
+PART_EMPTY = _any(
+    r"[= ]*(?:no tests ran|\d+ (?:skipped|deselected)(?:, \d+ (?:deselected|warnings?))* in \d)",
+    r"No tests? (?:files )?found|Tests:? +\d+ skipped(?:, \d+ total| \()|0 passing",
+    r"ok\s.*\[no tests to run\]|test result: ok\. 0 passed",
     r".*(?:: (?:command )?not found$|No module named '?(?:pytest|ruff|mypy)|Missing script|No rule to make)",
     r".*\bcd: .*(?:[Nn]o such file|can't cd)|ERROR: (?:usage|file or directory not found)",
 )
 # The lines that say what went wrong, the most telling kind first.
 _CAUSES = (
-    _any(r"(?:E +|\*\* \()?[\w.]*(?:Error|Exception)\b.*\w", r".*\berror(?: [A-Z]+\d+|\[E\d+\])?: \S"),
     _any(
-        r"E {3}|(?:FAILED|--- FAIL:|FAIL:?|●|not ok|\d+\)|┃ \[\w\]|[A-Z]+\d{3,}) +\S|panic: |\d+:\d+ +error"
+        r"(?:E +|\*\* \(|# )?[\w.]*(?:Error|Exception)\b(?! during run).*\w|thread '.*panicked at",
+        r".*\berror(?: [A-Z]+\d+|\[E\d+\])?: (?!'?test failed)\S|\[ERROR\] \S+\.(?:java|kt):\[",
     ),
+    _any(r"● (?!Console)|\[ERROR\] +\w+\.\w+:\d+ "),
+    _any(r"E {3}|(?:FAILED|--- FAIL:|FAIL:?|not ok|\d+\)|┃ \[\w\]|[A-Z]+\d{3,}) +\S|panic: |\d+:\d+ +error"),
     DIAGNOSTIC,
     *FAILED.values(),
 )
@@ -119,4 +132,4 @@ def last_match(pattern: re.Pattern[str], lines: list[str]) -> int:
 def cause(lines: list[str]) -> str:
     """The line that best names a failure, or "" if there is none."""
     line = next((line for pattern in _CAUSES for line in lines if pattern.match(line)), "")
-    return " ".join(line.removeprefix("E ").strip("=┃ ").split())
+    return " ".join(line.removeprefix("E ").strip("=┃# ").split())
