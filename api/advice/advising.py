@@ -51,9 +51,9 @@ def advise(
     found, exists = consult(store, task, store.position(at)), _exists(store)
     picked = pick(found.ranking.scores, found.relevance, exists)
     offers = list(from_patterns(store, found, session, exists))
-    if picked.files and (picked.sure or always):
+    if ranked := picked.files if always else picked.sure:
         fixes = sum(offer.lesson.kind == "fix" for offer in offers)
-        offers.insert(min(fixes, 1), about_files(store, found, picked.files))
+        offers.insert(min(fixes, 1), about_files(store, found, ranked))
     offers = _fitting([*offers[:2], *from_facts(store, task, at), *offers[2:]])
     if session and not always:
         offers = _unheard(store, offers, session)

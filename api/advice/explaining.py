@@ -37,9 +37,10 @@ def explain(store: Store, entry: Entry[AdviceGiven], today: int) -> Recomputed:
 
     scored = {
         each: terms(each)
-        for each in given.cited
+        for each in sorted(given.cited, key=lambda each: each.file is None)
         if each.file is None or (each.source, each.score) not in whole
     }
+    ranked = any(each.file is not None for each in scored)
     return Recomputed(
         kind="advice",
         subject=given.task,
@@ -48,8 +49,8 @@ def explain(store: Store, entry: Entry[AdviceGiven], today: int) -> Recomputed:
         recorded={term.name: each.score for each, term in scored.items()},
         scores={term.name: term.prior + float(np.sum(term.shares)) for term in scored.values()},
         terms=list(scored.values()),
-        prior_means="the task's words in the path, and the kind of file",
-        confidence=given.confidence if any(each.file is not None for each in scored) else None,
+        prior_means="the task's words in the path, and the kind of file" if ranked else "a lesson has none",
+        confidence=given.confidence if ranked else None,
         older_learner=given.learner != VERSION,
         notes=[f"It added {given.characters:,} characters to the prompt."],
     )

@@ -93,19 +93,16 @@ def _from_pattern(
     if record.failures > record.successes:
         if near.relevance < CAUTION_RELEVANCE and not record.caution:
             return None
-        ended = (
-            "was reverted"
-            if entry.source == "git"
-            else f"failed {record.failures} of {sum(record[:3])} times"
-        )
+        tries = sum(record[:3])
+        failed = f"failed {record.failures} of {tries} times" if tries > 1 else "failed"
+        ended = "was reverted" if entry.source == "git" else failed
         error = f", with {_quoted(pattern.error)}" if pattern.error else ""
         return _lesson("caution", f"Caution: {task}{where} {ended}{error}.", entry)
     if not pattern.trajectory:
         return _lesson("pattern", _cut(pattern.text, WHOLE), entry, files, command)
     if pattern.error and files:
-        return _lesson(
-            "fix", f"{_quoted(pattern.error)} was fixed{where}.{_checked(command)}", entry, files, command
-        )
+        text = f"{_quoted(pattern.error)} was fixed{where}, for the task {task}.{_checked(command)}"
+        return _lesson("fix", text, entry, files, command)
     if command or pattern.action:
         did = f" Steps: {_cut(pattern.action, QUOTED)}." if pattern.action else ""
         return _lesson("pattern", f"{task} was done{where}.{did}{_checked(command)}", entry, files, command)

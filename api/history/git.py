@@ -80,6 +80,14 @@ def read_changes(repository: Path, hashes: Sequence[str]) -> dict[str, Changes]:
     return found
 
 
+def between(repository: Path, start: str, end: str) -> list[str]:
+    """The commits that lead to `end` and not to `start`. A rebase or a shallow clone may have lost either."""
+    try:
+        return git(repository, "rev-list", f"{start}..{end}", "--").split()
+    except Unavailable:
+        return []
+
+
 def worktrees(repository: Path) -> list[str]:
     entries = git(repository, "worktree", "list", "--porcelain").split("\n")
     return [entry.removeprefix("worktree ") for entry in entries if entry.startswith("worktree ")]

@@ -1,7 +1,7 @@
 """What commit messages say: the task, the kind of work, and what was reverted."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -28,6 +28,7 @@ _RELEASE = re.compile(
 )
 _BOT = re.compile(r"\[bot\]|\b(?:dependabot|renovate|github-actions)\b|[ -]bot\b", re.I)
 _REVERTED_HASH = re.compile(r"This reverts commit ([0-9a-f]{7,64})")
+_REVERTED_MERGE = re.compile(rf"{_REVERTED_HASH.pattern}, reversing\s+changes made to ([0-9a-f]{{7,64}})")
 _REVERT = re.compile(r"(?:\w+(?:\([^)]*\))?: *)?revert(?:\([^)]*\))?[:,]? +(.*)", re.I)
 _NUMBER = re.compile(r"#(\d+)")
 _OWN_NUMBER = re.compile(r" \(#(\d+)\)$")
@@ -71,16 +72,20 @@ class Commit:
         return bool((release and self.type not in ("fix", "feat")) or _BOT.search(self.author))
 
 
-def reverted(commits: Sequence[Commit]) -> dict[str, Commit]:
+def reverted(commits: Sequence[Commit], between: Callable[[str, str], list[str]]) -> dict[str, Commit]:
     """By hash, those of the commits that a later one takes back, with that one. They come oldest first.
 
     Squash merges lose the hash, so a revert may name its commit only by subject or pull request number.
+    Reverting a merge takes back the hashes `between` its main parent and itself.
     """
     earlier: dict[str, str] = {}
     found: dict[str, Commit] = {}
     for commit in commits:
         subject = _OWN_NUMBER.sub("", commit.subject)
-        names = [name[:7] for name in _REVERTED_HASH.findall(commit.body) if name[:7] in earlier]
+        hashes = _REVERTED_HASH.findall(commit.body)
+        if merge := _REVERTED_MERGE.search(commit.body):
+            hashes += between(merge[2], merge[1])
+        names = [name[:7] for name in hashes if name[:7] in earlier]
         if not names and (revert := _REVERT.match(subject)):
             names = [
                 _OWN_NUMBER.sub("", revert[1].strip("\"'")),

@@ -2,13 +2,14 @@
 
 import time
 from collections import Counter
+from functools import partial
 from pathlib import PurePosixPath
 
 from ..advice.advising import warm
 from ..audit.figures import stats
 from ..audit.integrity import Stages, unwatched
 from ..faults import translated
-from ..history.git import read_changes, read_commits
+from ..history.git import between, read_changes, read_commits
 from ..history.issues import IssuesUnavailable, read_issues
 from ..history.subjects import reverted
 from ..hosts.notes import Notes
@@ -100,7 +101,7 @@ def _commits(store: Store, limit: int | None, done: Pretrained, stages: Stages) 
         files.update(file for each in changes.values() for file in each.files)
         done.commits += len(batch)
         progress(done.commits, len(fresh))
-    reverts = reverted(commits)
+    reverts = reverted(commits, partial(between, store.project))
     done.reverted, done.files = record_reverts(store, reverts), len(files)
     done.file_types = dict(
         Counter(PurePosixPath(file).suffix or "none" for file in sorted(files)).most_common(10)

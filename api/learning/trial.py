@@ -33,7 +33,8 @@ def try_on(store: Store, commits: Sequence[Commit], changes: Mapping[str, Change
             found = consult(store, commit.summary, seen)
             picked = pick(found.ranking.scores, found.relevance, lambda _: True)
             hits.append(not changed.isdisjoint(picked.files))
-            sure_hits += hits[-1:] * picked.sure
+            if picked.sure:
+                sure_hits.append(not changed.isdisjoint(picked.sure))
     return Trial(
         commits=len(hits), hit_rate=_rate(hits), answered=len(sure_hits), answered_hit_rate=_rate(sure_hits)
     )

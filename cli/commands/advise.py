@@ -16,7 +16,9 @@ def draw(screen: "Screen", advice: advising.Advice) -> None:
     if not advice.lessons:
         screen.say("No advice: nothing that was learned fits this task well enough.")
         screen.note(
-            "`--always` names the likeliest files; `ruflo pretrain` learns from the project's history."
+            "`--always` names the likeliest files."
+            if advice.confidence
+            else "No file is known yet; `ruflo pretrain` learns them from the project's history."
         )
         return
     for lesson in advice.lessons:

@@ -15,21 +15,18 @@ if TYPE_CHECKING:
 def draw(screen: "Screen", done: pretraining.Pretrained) -> None:
     from ..screen import counted
 
-    sources = [
-        f"{counted(done.commits, 'commit')}" if done.commits else "",
-        counted(done.reverted, "revert") if done.reverted else "",
-        counted(done.issues, "issue") if done.issues else "",
-        f"{counted(done.turns, 'turn')} of {counted(done.conversations, 'conversation')}"
-        if done.conversations
-        else "",
-        counted(done.episodes, "fixed error") if done.episodes else "",
-    ]
-    if not any(sources):
+    counts = {
+        "commit": done.commits,
+        "revert": done.reverted,
+        "issue": done.issues,
+        "conversation": done.conversations,
+        "turn": done.turns,
+        "fixed error": done.episodes,
+    }
+    if not (sources := ", ".join(counted(count, noun) for noun, count in counts.items() if count)):
         screen.say("Nothing new to learn.")
     else:
-        screen.say(
-            ("Learned from ", "bold"), ", ".join(filter(None, sources)), (f" in {done.seconds:.1f} s", "dim")
-        )
+        screen.say(("Learned from ", "bold"), sources, (f" in {done.seconds:.1f} s", "dim"))
         names = {"trajectories": "trajectories", "patterns": "patterns", "feedback": "router lessons"}
         rows = [
             (label, f"{getattr(done.before, n):,}", f"{getattr(done.after, n):,}")
@@ -40,7 +37,7 @@ def draw(screen: "Screen", done: pretraining.Pretrained) -> None:
         screen.say(
             f"Tried on {counted(trial.commits, 'recent commit')} before learning them: a changed source file ",
             "was among the three advised for ",
-            (f"{trial.hit_rate:.0%}", "bold green"),
+            (f"{trial.hit_rate:.0%}", "bold"),
             ".",
         )
         if trial.answered_hit_rate is not None:

@@ -10,13 +10,17 @@ FILES = 3
 CHECKED = 12  # How many of the best files are looked for. Those that are gone give up their probability.
 LEAST_CONFIDENCE = 0.57
 LEAST_RELEVANCE = 0.45
+LEAST_ODDS = (
+    0.03  # Against the best file. A young project has few candidates, so a third may be just any file.
+)
 
 
 class Pick(NamedTuple):
     files: list[str]
     confidence: float
     """The share of all candidates' probability that the picked files hold."""
-    sure: bool
+    sure: list[str]
+    """Those of the files that are worth naming unasked."""
 
 
 def pick(
@@ -25,7 +29,7 @@ def pick(
     """The best files that exist. Few candidates are always confident, so a task that changed one must fit.
 
     >>> pick({"gone.py": 9.0, "login.py": 5.0}, lambda _: 0.2, lambda file: file != "gone.py")
-    Pick(files=['login.py'], confidence=1.0, sure=False)
+    Pick(files=['login.py'], confidence=1.0, sure=[])
     """
     odds: dict[str, float] = {}
     for file, score in scores.items():
@@ -36,5 +40,9 @@ def pick(
         # Manifests, or pages, change together, so a third adds little. Code that goes with them is news.
         files[-1] = next((file for file in odds if role(file) == "source" and exists(file)), files[-1])
     confidence = sum(odds[file] for file in files) / (sum(odds.values()) or 1)
-    sure = confidence >= LEAST_CONFIDENCE and any(relevance(file) >= LEAST_RELEVANCE for file in files)
-    return Pick(files, confidence, sure)
+    fitting = {file for file in files if relevance(file) >= LEAST_RELEVANCE}
+    if confidence < LEAST_CONFIDENCE or not fitting:
+        return Pick(files, confidence, [])
+    return Pick(
+        files, confidence, [f for f in files if f in fitting or odds[f] >= LEAST_ODDS * odds[files[0]]]
+    )

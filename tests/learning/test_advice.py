@@ -24,6 +24,18 @@ def test_one_checked_episode_is_enough(taught):
         assert "token expired an hour early" in lesson.text
 
 
+def test_a_young_project_does_not_pad_advice_with_unrelated_files(taught, chats):
+    taught.learn_transcript(chats("other").mend("round the cart's total", "shop/cart.py").path, True)
+    assert taught.advise(SIMILAR).files == ["auth/token.py"]
+    assert taught.advise(SIMILAR, always=True).files == ["auth/token.py", "shop/cart.py"]
+
+
+def test_why_leads_with_the_best_file(taught, chats):
+    taught.learn_transcript(chats("other").prompt(TASK).edit("shop/cart.py").run("pytest", PASSED).path, True)
+    why = taught.why(taught.advise(SIMILAR).id)
+    assert (why.reproduced, why.name) == (True, why.candidates[0].name)
+
+
 def test_an_episode_is_heard_over_a_history_that_points_elsewhere(commit, r, chats):
     for number in range(30):
         commit(f"fix login form field {number}", f"form{number % 7}.py")
@@ -71,7 +83,7 @@ def test_advice_stays_short_and_fenced_and_its_size_is_counted(taught):
 
 def test_a_failed_turn_becomes_a_caution(r, chats):
     r.learn_transcript(chats("first").prompt(TASK).edit("auth/token.py").run("pytest", FAILED, 1).path, True)
-    assert "failed 1 of 1 times" in r.advise(TASK).text
+    assert "in auth/token.py failed, with" in r.advise(TASK).text
 
 
 def test_why_reproduces_advice_after_more_was_learned(commit, r):

@@ -45,8 +45,22 @@ def test_a_revert_in_a_later_run_makes_the_commit_a_failure(commit, r, project, 
     assert (r.pretrain().reverted, r.pretrain().reverted) == (1, 0)
     (pattern,) = [each for each in r.patterns().patterns if each.text == LOGIN]
     assert (pattern.successes, pattern.failures) == (0, 1)
-    assert r.stats().of("feedback").mean == 0
+    assert r.stats().of("feedback").mean == -1
     assert any("was reverted" in lesson.text for lesson in r.advise(LOGIN).lessons)
+
+
+def test_reverting_a_merge_makes_its_commits_failures(commit, r, project):
+    commit("start", "main.py")
+    git(project, "checkout", "-qb", "topic")
+    commit(LOGIN, "token.py")
+    git(project, "checkout", "-q", "-")
+    commit("round the total", "cart.py")
+    git(project, "merge", "--no-ff", "--no-edit", "topic")
+    r.pretrain()
+    git(project, "revert", "--no-edit", "-m", "1", "HEAD")
+    commit(f"undo\n\nThis reverts commit {'a' * 40}, reversing\nchanges made to {'b' * 40}.")
+    assert r.pretrain().reverted == 1
+    assert [each.text for each in r.patterns().patterns if each.failures] == [LOGIN]
 
 
 def test_advice_follows_renames_and_leaves_out_what_is_gone(commit, r, project):
