@@ -1,18 +1,24 @@
 """Our entries in the hosts' settings. A file's text goes in, and comes out with or without them."""
 
+import json
 import shlex
 import sys
 from collections.abc import Mapping
+from pathlib import PurePath
 from typing import Any
 
 import tomlkit
 
 from .jsonc import Document, Path
 
+_CODE = json.dumps(PurePath(__file__).parents[2].as_posix(), ensure_ascii=False)
+
 # The interpreter's own path, because `ruflo` on the PATH may be the npm tool. Without -P, a `ruflo` folder
 # in the project would be run instead.
 PYTHON = ["-P", "-m", "ruflo.cli"]
 LAUNCH = "from ruflo.cli.launch import main; main()"  # For hooks, because `-m` takes 2 ms longer.
+# Hooks run with -S, because `site` and the `.pth` files take 1 to 9 ms. So they are told where the code is.
+_PLACE = f'import sys; r = sys.modules["ruflo"] = type(sys)("ruflo"); r.__path__ = [{_CODE}]'
 HOOK_TIMEOUTS_S = {
     "SessionStart": 10,
     "UserPromptSubmit": 5,
@@ -29,7 +35,7 @@ def with_hooks(text: str, wanted: bool) -> str:
     document = Document(text)
     if not wanted and not any(_our_hooks(document, event) for event in HOOK_TIMEOUTS_S):
         return text
-    command = shlex.join([sys.executable.replace("\\", "/"), "-P", "-c", LAUNCH, "hook"])
+    command = shlex.join([sys.executable.replace("\\", "/"), "-SP", "-c", f"{_PLACE}; {LAUNCH}", "hook"])
     for event, timeout_s in HOOK_TIMEOUTS_S.items():
         ours = _our_hooks(document, event)
         for path in reversed(ours[1:] if wanted else ours):

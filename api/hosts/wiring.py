@@ -44,7 +44,7 @@ class Wired(Result):
 class _Target:
     path: Path
     edit: Callable[[str], str]
-    holds: str = "MCP server"
+    holds: str = "MCP"
 
 
 def wire(

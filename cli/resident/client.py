@@ -109,7 +109,8 @@ def find(project: str | None) -> Resident | None:
     try:
         root, folder = locate(project)
         # Another install has other code, so it gets a resident of its own.
-        name = blake2b(os.fsencode(f"{folder}\0{sys.prefix}\0{__file__}"), digest_size=10).hexdigest()
+        install = f"{os.path.dirname(sys.executable)}\0{__file__}"
+        name = blake2b(os.fsencode(f"{folder}\0{install}"), digest_size=10).hexdigest()
         tail = f"/ruflo-{os.geteuid()}/{name}.sock"
         base = os.environ.get("XDG_RUNTIME_DIR") or os.environ.get("TMPDIR") or ""
         fits = os.path.isabs(base) and len(os.fsencode(base + tail)) <= MAX_ADDRESS_BYTES

@@ -80,7 +80,11 @@ def _ask(resident: client.Resident, project: str | None, event: dict[str, str], 
 
 
 def _handle_here(project: str | None, event: dict[str, str], started: float) -> None:
+    import site
     import threading
+
+    if sys.flags.no_site:  # As `ruflo init` wires the hook.
+        site.main()
 
     def work() -> None:
         from ...api.hosts.hooks import handle

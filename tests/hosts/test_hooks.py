@@ -72,6 +72,14 @@ def test_after_init_one_checked_episode_comes_back_as_advice(project, residents,
     )
 
 
+def test_the_wired_hook_finds_its_libraries_with_no_resident(project, cli, r, mended):
+    cli("init")
+    (group,) = json.loads((project / ".claude/settings.local.json").read_text())["hooks"]["Stop"]
+    data = json.dumps(event("Stop", mended)).encode()
+    subprocess.run(group["hooks"][0]["command"], shell=True, cwd=project, input=data, check=True)
+    assert r.advise(SIMILAR).files == ["auth.py"]
+
+
 def test_a_stuck_resident_holds_up_no_prompt_and_loses_no_event(project, residents, r, mended):
     ruflo(project, "hook", stdin=json.dumps(event("SessionStart")))
     os.kill(pid := residents.pid(), signal.SIGSTOP)
