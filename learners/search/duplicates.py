@@ -15,18 +15,22 @@ REWORDED_WORDS = 8  # Past this, a high cosine may only mean that two long texts
 
 
 def conflict(one: str, other: str) -> bool:
-    """They differ in a number, a path, a negation, an opposite, a key word or a role, or one says more."""
+    """They differ in a literal, a negation, an opposite, a name, a key word or a role, or one says more."""
     a, b = wording(one), wording(other)
-    if a.literals != b.literals or a.negated != b.negated:
+    if a.literals != b.literals or bool(a.denied) != bool(b.denied):
         return True
-    only_a, only_b = set(a.content) - set(b.content), set(b.content) - set(a.content)
+    ours, theirs = set(a.content), set(b.content)
+    only_a, only_b = ours - theirs, theirs - ours
     return (
         len(only_a) == len(only_b) == 1
         or (not (only_a and only_b) and len(only_a | only_b) >= SAYS_MORE_WORDS)
         or len(only_a | only_b) > REWORDED_WORDS
-        or _opposed(only_a, only_b)
-        or _opposed(only_b, only_a)
-        or _exchanged(a.content, b.content)
+        or bool((a.denied ^ b.denied) & ours & theirs)
+        or bool(a.names - b.words or b.names - a.words)
+        or any(a.objects[word].isdisjoint(b.objects[word]) for word in a.objects.keys() & b.objects.keys())
+        or _opposed(a.words - b.words, b.words - a.words)
+        or _opposed(b.words - a.words, a.words - b.words)
+        or (a.passive == b.passive and _exchanged(a.content, b.content))
     )
 
 
@@ -51,10 +55,17 @@ def group(vectors: Int8, text_of: Callable[[int], str], limit: int) -> list[list
     return groups
 
 
-def _opposed(ours: set[str], theirs: set[str]) -> bool:
+def _opposed(ours: frozenset[str], theirs: frozenset[str]) -> bool:
     return any(word in ours and not opposites.isdisjoint(theirs) for word, opposites in OPPOSITES)
 
 
 def _exchanged(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
-    moved = [pair for pair in zip(a, b, strict=False) if pair[0] != pair[1]]
-    return len(a) == len(b) and len(moved) == 2 and moved[0] == moved[1][::-1]
+    """Two phrases have changed places around a word: "the api calls billing", "billing calls the api"."""
+    moved = [place for place, pair in enumerate(zip(a, b, strict=False)) if pair[0] != pair[1]]
+    if len(a) != len(b) or not moved:
+        return False
+    a, b = (words[moved[0] : moved[-1] + 1] for words in (a, b))
+    if len(moved) == 2:
+        return len(a) > 2 and (a[0], a[-1]) == (b[-1], b[0])
+    pivots = range(1, min(len(a) - 1, REWORDED_WORDS))
+    return any((*a[pivot + 1 :], a[pivot], *a[:pivot]) == b for pivot in pivots)
