@@ -54,6 +54,12 @@ def erased(log: Log, positions: Iterable[int]) -> set[int]:
     return {position for (position,) in log.among(statement, positions)}
 
 
+def erasable(log: Log, positions: Iterable[int]) -> set[int]:
+    """Those not yet erased, less any undo: it holds no text, and folds need its targets."""
+    statement = "SELECT position FROM entries WHERE position IN ({}) AND body IS NOT NULL AND topic != ?"
+    return {position for (position,) in log.among(statement, positions, Undone.topic)}
+
+
 def withdrawn(log: Log, positions: Iterable[int], at: int) -> set[int]:
     """Those of `positions` that do not count at `at`: undone then, or erased at any time."""
     positions = set(positions)

@@ -26,7 +26,7 @@ def erase_resting(
         with appending(log) as appender:
             doomed = set(choose(log))
             doomed |= links.descendants(log, doomed, appender.head.position)
-            ids = [entry.id for entry in log.at(doomed) if entry.event]
+            ids = [entry.id for entry in log.at(links.erasable(log, doomed))]
             if ids and not preview:
                 appender.add([Draft(Erased(targets=tuple(ids)))], author)
         if doomed and not preview:  # Also with nothing new: the last attempt may have been killed here.

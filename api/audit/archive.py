@@ -94,8 +94,7 @@ def _carry_retractions(store: Store) -> None:
             [t for (t,) in log.backend.query(statement, [int(k)])]
             for k in (links.Link.ERASES, links.Link.UNDOES)
         )
-        doomed = links.descendants(log, erased, head)
-        doomed -= links.erased(log, doomed)
+        doomed = links.erasable(log, links.descendants(log, erased, head))
         take(store, Erased, doomed, doomed, preview=False)
         orphans = links.descendants(log, links.undone(log, undone, head), head)
         orphans -= links.withdrawn(log, orphans, head) | doomed

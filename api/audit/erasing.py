@@ -40,8 +40,7 @@ def erase(
             raise Refused(f"event {entry.position} ({entry.topic}) holds no text, and cannot be erased")
         named.add(entry.position)
     with store.writing():
-        doomed = named | links.descendants(store.log, named, store.position())
-        doomed -= links.erased(store.log, doomed)
+        doomed = links.erasable(store.log, named | links.descendants(store.log, named, store.position()))
         taken = take(store, Erased, doomed, doomed, preview)
     finish_erasures(store)
     if key is not None or matching is not None:  # What is from before a join is in the project's own ledger.

@@ -1,15 +1,20 @@
 """Live trajectories. Start, step and end are each durable, so any process can carry one on."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
+from ...ledger import links
 from ...ledger.errors import Refused
+from ...ledger.events.audit import Undone
+from ...ledger.events.routing import RouteRewarded
 from ...ledger.events.trajectories import Outcome, TrajectoryEnded, TrajectoryStarted, TrajectoryStepped
-from ...ledger.records import Draft, Entry, new_id
+from ...ledger.records import Draft, Entry, derive_id, new_id
 from ...projections import patterns as patterns_projection
 from ...projections import trajectories as projection
 from ...projections.patterns.queries import OF_TRAJECTORY
+from ..audit.retraction import labels
 from ..results import Receipt, moment
 from ..store import Ref, Store
 from ..use_case import use_case
@@ -171,15 +176,17 @@ def _conclude(store: Store, past: Trail, end: Draft, teach: bool = True) -> Ende
     start, judged = past.start, end.event
     assert isinstance(judged, TrajectoryEnded)
     pattern, learned, merges, lessons = None, [], [], []
+    news = not past.verdicts or past.verdicts[-1].event.reward != judged.reward
     if judged.reward is not None:
         view, vector = store.view(patterns_projection.PROJECTION), store.embedder.embed(start.event.task)
         if not (pattern := next((id for (id,) in view.stream(OF_TRAJECTORY, trajectory=start.id)), None)):
             learned = [distilled(store, start.id, start.event, past.steps, end, vector)]
             original = original_of(store, view, learned[0])
             pattern, merges = original or learned[0].id, [merged(learned[0].id, original)] if original else []
-        if teach and judged.outcome != past.outcome:
+        if teach and news:
             lessons = router_lesson(store, start.event, end, vector)
-    entry: Entry[Any] = store.append(end, *learned, *merges, *lessons)[0]
+    overridden = _overridden(store, past, end) if news else []
+    entry: Entry[Any] = store.append(end, *learned, *merges, *overridden, *lessons)[0]
     return Ended(
         id=entry.id,
         position=entry.position,
@@ -196,3 +203,15 @@ def _conclude(store: Store, past: Trail, end: Draft, teach: bool = True) -> Ende
         patterns_credited=list(start.event.used) if pattern else [],
         taught_router=bool(lessons),
     )
+
+
+def _overridden(store: Store, past: Trail, end: Draft) -> list[Draft]:
+    """The undo of what earlier verdicts taught the router, so that a trajectory is one outcome for it."""
+    if not past.verdicts:
+        return []
+    head = store.position()
+    made = labels(store, links.descendants(store.log, [each.position for each in past.verdicts], head))
+    taught = {position for position, (_, topic) in made.items() if topic == RouteRewarded.topic}
+    going = sorted(taught | links.descendants(store.log, taught, head))
+    undo = Undone(targets=tuple(made[position][0] for position in going), cause=end.id)
+    return [replace(end, event=undo, id=derive_id(end.id, "overrides"))] if going else []

@@ -14,9 +14,17 @@ class Retraction(Event):
 
 
 class Undone(Retraction):
-    """The targets no longer count, for as long as this event is not undone in turn."""
+    """The targets no longer count, for as long as this event is not undone in turn.
+
+    `cause` is the event that overrode them, if one did. Undoing that brings them back.
+    """
 
     topic = "ledger.undone"
+    sparse = True
+    cause: str | None = None
+
+    def parents(self) -> list[str]:
+        return [self.cause] if self.cause else []
 
     def describe(self) -> str:
         return f"undid {self._events()}"

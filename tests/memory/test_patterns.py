@@ -98,6 +98,25 @@ def test_a_revised_verdict_overrides_the_first(r):
     assert r.pattern(ended.pattern).successes == 1
 
 
+def test_a_revised_verdict_is_still_one_outcome_for_the_router(r):
+    def taught():
+        feedback = r.stats().of("feedback")
+        return feedback.count, feedback.mean
+
+    ended = work(r, "success", agent="debugger")
+    revised = r.end_trajectory(ended.trajectory, "failure", revise=True)
+    assert taught() == (1, -1)
+    undone = r.undo(revised.position)
+    assert taught() == (1, 1)
+    r.undo(undone.position)
+    r.end_trajectory(ended.trajectory, "partial", revise=True)
+    r.undo(revised.position)
+    assert taught() == (1, 0)
+    r.erase(ended.trajectory)
+    r.rebuild()
+    assert taught()[0] == 0 and r.verify().ok
+
+
 def test_why_gives_each_verdict_its_share_and_says_when_one_was_erased(r):
     lesson = r.store_pattern(TASK, confidence=0.6)
     good, bad = work(r, "success"), work(r, "failure")
