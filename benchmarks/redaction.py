@@ -19,6 +19,7 @@ HOSTILE = [
         "curl -u ", "mysql -p", "bearer ", "authorization: ", "<password>", "password: |\n ", "cookie: ",
         "AIza-", "SG.", "ya29.", BEGIN,
         BEGIN + "\nMII", END, "password=[redacted:", "-hvs.", "-glpat-", "a" * 20 + " ",
+        "user a password '", "identified by '", "machine a login ", "_authToken a",
     )],
     *[(start, piece)
       for start in ("password", "password=", 'password="', "password='{", "://a:", BEGIN, END, "bearer")

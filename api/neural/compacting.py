@@ -43,7 +43,9 @@ def compress(store: Store, method: str = "distill", *, target: float | None = No
     if target is not None and method != "prune":
         raise Refused(f"a target size is for the method prune, not {method}")
     done = compact(store, jobs, target)
-    done.actions = done.actions or ["nothing to quantize: every vector is stored as one byte a dimension"]
+    done.actions = done.actions or [
+        "nothing to quantize, as vectors are stored that way; try distill or prune"
+    ]
     return done
 
 

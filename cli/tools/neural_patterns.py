@@ -6,11 +6,11 @@ from ...api import Refused
 from ...api.audit.figures import stats
 from ...api.audit.timeline import brief
 from ...api.memory import lessons, patterns
+from ...api.memory.fencing import NOTICE
 from ...api.neural import predicting
 from ...api.store import Store
 from ..mcp.toolbox import AtArgument, about, tool
 from ..memory_replies import ignored
-from .ledger import RECALLED
 
 Weight = Annotated[float | None, about("Ignored: there is one ranking.")]
 
@@ -63,7 +63,7 @@ def hooks_intelligence_attention(
             for each in found.results
         ],
         "stats": {"patterns": found.patterns, "weightShown": sum(each.weight for each in found.results)},
-        "note": RECALLED,
+        "note": NOTICE,
         **ignored(mode=mode),
     }
 
@@ -106,11 +106,11 @@ def neural_patterns(
             reply = {
                 "patterns": [_brief(each) for each in page.patterns],
                 "total": page.total,
-                "note": RECALLED,
+                "note": NOTICE,
             }
         case "get":
             found = lessons.pattern(store, _needed(patternId, "patternId"))
-            reply = {"pattern": {**dict(found), **_brief(found)}, "note": RECALLED}
+            reply = {"pattern": {**dict(found), **_brief(found)}, "note": NOTICE}
         case "store":
             text = _needed(content or name, "content or name")
             stored = patterns.store_pattern(store, text, kind=type or "general", label=name, metadata=data)
@@ -118,7 +118,7 @@ def neural_patterns(
         case "search":
             how, most = "semantic" if mode == "cosine" else mode, 10 if limit is None else limit
             hits = lessons.search_patterns(store, _needed(query, "query"), most, kind=type, mode=how)
-            reply = {"results": [_hit(each) for each in hits], "total": len(hits), "note": RECALLED}
+            reply = {"results": [_hit(each) for each in hits], "total": len(hits), "note": NOTICE}
         case "delete":
             reply = {
                 **dict(patterns.delete_pattern(store, _needed(patternId, "patternId"))),
