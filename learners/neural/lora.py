@@ -13,7 +13,7 @@ from .network import Backward, Indices, log_softmax
 
 RANK = 64
 LEARNING_RATE = 0.001
-TEMPERATURE = 0.05
+TEMPERATURE = 0.03  # Low, so that the loss dwells on the closest rivals, which decide a ranking.
 WORDS_WEIGHT = 0.2
 JITTER = 1.5  # The length of the noise on a training query, so that the adapter learns its neighbourhood.
 
