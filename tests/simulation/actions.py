@@ -53,6 +53,10 @@ class Actions:
         provenance, ttl = self._one("user_claim", "agent_output"), self._one(None, None, 2)
         self.r.store(self._one(*KEYS), self._one(*TASKS), provenance=provenance, ttl=ttl)
 
+    def expire(self):
+        self.r.store(self._one(*KEYS), self._one(*TASKS), ttl=1, time_ms=self.r.time_ms() - 2000)
+        self.r.upkeep(["expire"])
+
     def accept(self):
         def disagree():
             self.r.store("port", 1)
