@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from ..ledger.appender import now_ms
 from ..ledger.errors import Refused
+from .redaction import redact
 
 MAX_TEXT_BYTES = 2**20
 MAX_NAME_CHARACTERS = 256
@@ -80,8 +81,8 @@ def time_ms(value: str | datetime) -> int:
 
 
 def shown(value: object) -> str:
-    """A value for an error message: quoted, on one line, and short."""
-    text = repr(value[:80] if isinstance(value, str) else value)
+    """A value for an error message: quoted, on one line, short, and without secrets."""
+    text = redact(repr(value[:2000] if isinstance(value, str) else value)[:2000])[0]
     return text if len(text) <= 80 else text[:79] + "…"
 
 

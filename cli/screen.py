@@ -27,11 +27,12 @@ class Screen(Console):
             yield segment if segment.control else Segment(printable(segment.text), segment.style)
 
     def say(self, *parts: Cell) -> None:
-        """One line, left to the terminal to wrap."""
-        self.print(Text.assemble(*parts), soft_wrap=True)
+        """One line. It is wrapped between words in a terminal, and never in a pipe."""
+        self.print(Text.assemble(*parts), soft_wrap=not self.is_terminal)
 
     def note(self, text: str) -> None:
-        self.say((text, "dim"))
+        """Notes hold commands to copy, so they are never broken."""
+        self.print(Text(text, "dim"), soft_wrap=True)
 
     def heading(self, *parts: Cell) -> None:
         self.print()

@@ -1,5 +1,6 @@
 """Erase: undo for good, with the bytes destroyed."""
 
+import json
 import unicodedata
 from collections.abc import Callable, Iterable
 
@@ -59,8 +60,14 @@ def _test(key: str | None, namespace: str, text: str | None) -> Callable[[Event]
     wanted = None if text is None else _folded([inputs.check_text(text, "text to match")])
     return lambda event: (
         (subject is not None and getattr(event, "subject", None) == subject)
-        or (wanted is not None and wanted in _folded(inputs.strings(event)))
+        or (wanted is not None and wanted in _folded(_texts(event)))
     )
+
+
+def _texts(event: Event) -> list[str]:
+    """A person's JSON can hold a number worth erasing. Other numbers, such as seeds, would match by chance."""
+    values = (getattr(event, name, None) for name in ("value", "metadata", "details"))
+    return [*inputs.strings(event), *(json.dumps(value) for value in values if value)]
 
 
 def _holding(log: Log, holds: Callable[[Event], bool]) -> list[int]:

@@ -54,11 +54,11 @@ def draw(screen: "Screen", why: explaining.Why) -> None:
             for size, *what in _terms(account, why.prior_means)
         ]
         screen.table(">share bar >position ~what", rows, header=False)
-    screen.heading("Afterwards")
     if why.afterwards:
+        screen.heading("Afterwards")
         screen.events(why.afterwards)
-    else:
-        screen.note("  No outcome yet.")
+    elif why.kind != "pattern":
+        screen.heading("Afterwards: ", ("no outcome yet", "not bold dim"))
     if why.today:
         screen.heading(
             "Today: ", (why.today, "green"), (" (the same)" * (why.today == why.choice), "not bold dim")

@@ -142,3 +142,9 @@ def test_an_erasure_that_was_cut_short_is_finished_by_the_next_call(project):
         assert files_holding(project, "quetzal")
         r.events()
         assert files_holding(project, "quetzal") == []
+
+
+def test_erasing_by_text_finds_a_number_in_a_json_value(r):
+    r.store("support line", {"phone": 5550142})
+    assert r.erase(matching="5550142").count == 1
+    assert files_holding(r.folder, "5550142") == []

@@ -1,0 +1,40 @@
+import re
+import runpy
+import shlex
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
+def test_the_python_examples_run(page, project, monkeypatch):
+    monkeypatch.chdir(project)
+    exec(compile("\n".join(blocks(page, "python")), page.name, "exec"), {"__name__": "example"})
+    assert list(project.glob("**/ledger.db"))
+
+
+def test_the_commands_of_the_first_steps_run(cli):
+    script = "".join(blocks(ROOT / "docs/getting-started.md", "console"))
+    commands = re.findall(r"^\$ ruflo (.*)", script, re.M)
+    assert commands
+    for command in commands:
+        ran = cli(*shlex.split(command, comments=True))
+        assert ran.code == 0, (command, ran.err)
+
+
+def test_the_reference_is_current():
+    generate = runpy.run_path(str(ROOT / "docs/generate.py"))
+    assert generate["PAGE"].read_text() == generate["reference"](), "run `python docs/generate.py`"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
