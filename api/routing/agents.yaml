@@ -679,6 +679,40 @@ idle:
   - do it
   - what is the meaning of life?
   - plan my holiday in Italy
+  - explain the offside rule
+  - explain how volcanoes erupt
+  - explain inflation to a child
+  - describe the water cycle
+  - summarize the plot of Moby Dick
+  - compare tea and coffee
+  - which is better, skiing or snowboarding?
+  - what's the difference between a frog and a toad?
+  - how fast does a jumbo jet fly?
+  - how can I run a faster marathon?
+  - how do magnets work?
+  - how does the heart pump blood?
+  - how do bees make honey?
+  - why do leaves turn red in autumn?
+  - why is the ocean salty?
+  - what are the rules of poker?
+  - what are the symptoms of flu?
+  - what do pandas eat in the wild?
+  - what language do they speak in Brazil?
+  - where is the Sahara?
+  - when did the Second World War end?
+  - who painted the Mona Lisa?
+  - how many planets are there?
+  - how far away is the moon?
+  - what is twelve plus thirty?
+  - tell me about ancient Egypt
+  - find me a good restaurant nearby
+  - fix my bike's flat tyre
+  - my car won't start
+  - design a birthday cake
+  - review this novel for my book club
+  - is it safe to eat raw eggs?
+  - test my knowledge of geography
+  - gracias
 # Subjects that any agent might work on, and so no reason to choose one.
 topics: >-
   the checkout page, user accounts, login, the database, the API, the cache, payments, invoices, file

@@ -16,6 +16,7 @@ TRAINED = CATALOGUE.with_suffix(".bin")  # Training takes a second, which every 
 MAX_TEXTS = 2000  # For all descriptions together, which bounds the time that embedding them takes.
 MAX_PHRASES = 12
 
+_LABEL = re.compile(r"\d+|\b[a-z]$")
 _BREAK = re.compile(r"[.;:!?,]\s|\n|\\n|</?\w+>")
 
 
@@ -38,12 +39,18 @@ def prior_of(embedder: Embedder, agents: Sequence[Agent]) -> bytes:
     known = {agent.name: column for column, agent in enumerate(built_in())}
     columns = [known.get(agent.name) for agent in agents]
     phrases = min(MAX_PHRASES, MAX_TEXTS // len(agents) - 1)
-    texts = [_texts(agent, phrases) if agent.origin != "built-in" else [] for agent in agents]
+    telling = _tell_apart(agents)
+    texts = [_texts(agent, phrases) if telling and agent.origin != "built-in" else [] for agent in agents]
     if not any(texts) and all(column is None for column in columns):
         return b""
     vectors = iter(embedder.embed_many([text for group in texts for text in group]))
     descriptions = [[next(vectors) for _ in group] for group in texts]
     return prior.compose(prior.Trained.unpack(TRAINED.read_bytes()), columns, descriptions).pack()
+
+
+def _tell_apart(agents: Sequence[Agent]) -> bool:
+    """Not if all are described alike, as "Agent 1" and "Agent 2" are: a prior from that is mere noise."""
+    return len(agents) == 1 or len({_LABEL.sub("", agent.description.casefold()) for agent in agents}) > 1
 
 
 def _texts(agent: Agent, most_phrases: int) -> list[str]:

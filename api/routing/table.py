@@ -54,12 +54,9 @@ def q_table(store: Store, limit: int = 20, *, at: At = None) -> QTable:
     speed = router_settings(store, at=at)["recency"]
     cells = []
     for cell, position in latest.items():
-        values = zip(
-            columns,
-            recency.values(*recency.in_cell(history, cell, speed), columns).round(6).tolist(),
-            strict=True,
-        )
-        ranked = {agent: value for agent, value in sorted(values, key=lambda item: -item[1]) if value}
+        values = recency.values(*recency.in_cell(history, cell, speed, columns), len(columns))
+        pairs = sorted(zip(columns, values.round(6).tolist(), strict=True), key=lambda pair: -pair[1])
+        ranked = {agent: value for agent, value in pairs if value}
         cells.append(
             Cell(task=tasks.get(position, ""), position=position, visits=history.visits(cell), values=ranked)
         )

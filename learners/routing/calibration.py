@@ -1,34 +1,44 @@
 """Turning scores into the chance that a choice is right."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from .features import Doubles
-from .signals import Signal
+from .recency import Records
 
 SHARPNESS = 16
 NOBODY_SCORE = 0.2
 BANDWIDTH = 1.2  # In log odds.
 PRIOR_OUTCOMES = 5
+SIGNALS = 256
+MOST_CONFIDENT = 0.99  # So few signals can vouch for no more.
+
+LONG_SHOT = 0.03
+PRIOR_LONG_SHOTS = 10
+MOST_LUCK = 0.5
 
 
 def forecasts(scores: Doubles, idleness: float) -> Doubles:
     """A softmax over the agents and one more option, that nobody fits. Large scores count for less."""
     ordinary = min(np.sort(scores)[(len(scores) - 1) // 2], 0)  # Teachings push most scores down together.
-    options = np.tanh(np.append(scores, ordinary + NOBODY_SCORE + max(idleness, 0)))
+    options = np.tanh(np.concatenate([scores, [ordinary + NOBODY_SCORE + max(idleness, 0)]]))
     odds = np.exp(SHARPNESS * (options - options.max()))
-    return np.clip(odds[:-1] / odds.sum(), 1e-4, 1 - 1e-3)
+    return np.minimum(np.maximum(odds[:-1] / odds.sum(), 1e-4), 1 - 1e-3)
 
 
-def calibrate(forecast: Doubles, signals: Sequence[Signal]) -> Doubles:
+def calibrate(forecast: Doubles, signals: Records) -> Doubles:
     """How often forecasts like each of these came true. The forecast itself counts as a few outcomes."""
-    judged = [(signal.forecast, signal.reward > 0) for signal in signals if signal.forecast is not None]
-    if not judged:
-        return forecast
-    past, success = np.array(judged).T
-    nearness = np.exp(-0.5 * ((_log_odds(forecast)[:, None] - _log_odds(past)) / BANDWIDTH) ** 2)
-    return (nearness @ success + PRIOR_OUTCOMES * forecast) / (nearness.sum(axis=1) + PRIOR_OUTCOMES)
+    latest = signals[-SIGNALS:]
+    judged = latest["forecast"] > 0
+    past, success = latest["forecast"][judged], latest["reward"][judged] > 0
+    nearness = np.exp(np.square(_log_odds(forecast)[:, None] - _log_odds(past)) / (-2 * BANDWIDTH**2))
+    chance = (nearness @ success + PRIOR_OUTCOMES * forecast) / (nearness.sum(axis=1) + PRIOR_OUTCOMES)
+    return np.minimum(chance, MOST_CONFIDENT)
+
+
+def luck(signals: Records) -> float:
+    """How often a long shot succeeds, which is about how often a wrong agent does. Without any, it is 0."""
+    rewards = signals["reward"][signals["forecast"] < LONG_SHOT]
+    return min(np.count_nonzero(rewards > 0) / (len(rewards) + PRIOR_LONG_SHOTS), MOST_LUCK)
 
 
 def _log_odds(chance: Doubles) -> Doubles:

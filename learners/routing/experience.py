@@ -14,7 +14,7 @@ SLOTS = 512
 WIDTH = DIMENSIONS + SLOTS + 1
 COLUMNS = DIMENSIONS + np.arange(HASHES) % SLOTS
 # With no prior, much is to be learned from an agent's overall record. With one, it would mostly mislead.
-INTERCEPT, BLANK_INTERCEPT = 0.2, 1.0
+INTERCEPT, BLANK_INTERCEPT = 0.4, 0.7
 BLOCK = 512  # A window moves this many signals at a time, so all other signals are rank-one updates.
 CACHE_BYTES = 256 * 2**20
 
@@ -37,11 +37,12 @@ class Experience:
         self._wanted: set[str] = set()
         self._covariances: dict[str, ridge.Covariance] = {}
 
-    def predict(self, task: Features) -> Doubles:
+    def predict(self, task: Features) -> tuple[Doubles, Doubles]:
+        """Each agent's term from its outcomes, and from the teachings."""
         row = self._rows(task)[0]
-        return self.arrays["own"] @ row + self.arrays["taught"] @ row
+        return self.arrays["own"] @ row, self.arrays["taught"] @ row
 
-    def learn(self, signal: Signal, task: Features) -> None:
+    def learn(self, signal: Signal) -> None:
         """Take in the newest signal at once if that is cheap, or else at the next `refit`."""
         stream = signal.stream
         if stream != TEACHINGS and stream not in self._columns:
@@ -53,9 +54,9 @@ class Experience:
             self.stale.add(stream)
             return
         self._covariances[stream] = covariance
-        (row,), (target,) = self._examples(stream, [signal], task)
+        (row,), (target,) = self._examples(stream, [signal])
         weights = self._weights(stream)
-        weights += np.outer(target - weights @ row, covariance.add(row))
+        weights += np.outer(target - weights @ row, covariance.add(row, DIMENSIONS))
         self._count(stream, [signal])
 
     def refit(self, history: History) -> None:
@@ -74,11 +75,12 @@ class Experience:
             else:
                 self._weights(stream)[:] = ridge.fit(rows, targets, self._tuning.penalty).T
 
-    def shares(self, history: History, stream: str, task: Features) -> tuple[Sequence[Signal], Doubles]:
-        """Each signal's part of the prediction: a column for the stream's agent, or for all if it teaches."""
+    def shares(self, history: History, stream: str, task: Features) -> tuple[list[int], Doubles]:
+        """Each signal's position and share: a column for the stream's agent, or for all if it teaches."""
         signals, _ = self._window(history, stream)
         rows, targets = self._examples(stream, signals)
-        return signals, ridge.influence(rows, self._rows(task)[0], self._tuning.penalty)[:, None] * targets
+        influence = ridge.influence(rows, self._rows(task)[0], self._tuning.penalty)
+        return [signal.position for signal in signals], influence[:, None] * targets
 
     def _window(self, history: History, stream: str) -> tuple[Sequence[Signal], int]:
         """The signals that count, and how many more fit before the window moves."""
@@ -91,17 +93,16 @@ class Experience:
         rows[:, -1] = BLANK_INTERCEPT if self._prior.blank else INTERCEPT
         return rows
 
-    def _examples(
-        self, stream: str, signals: Sequence[Signal], tasks: Features | None = None
-    ) -> tuple[Doubles, Doubles]:
-        tasks = tasks or Features([signal.features for signal in signals])
+    def _examples(self, stream: str, signals: Sequence[Signal]) -> tuple[Doubles, Doubles]:
+        tasks = Features([signal.features for signal in signals])
         rewards = np.array([signal.reward for signal in signals]).reshape(-1, 1)
         if stream == TEACHINGS:
             named = np.array([self._columns.get(signal.agent, -1) for signal in signals]).reshape(-1, 1)
             rewards = np.where(named == np.arange(len(self._columns)), rewards, -1)
         emphasis = np.sqrt([signal.weight for signal in signals]).reshape(-1, 1)
         rows = self._rows(tasks)
-        rows *= emphasis
+        if (emphasis != 1).any():
+            rows *= emphasis
         return rows, (rewards - self._prior.expect(tasks, self._span(stream))) * emphasis
 
     def _span(self, stream: str) -> slice:

@@ -45,8 +45,10 @@ class Features:
     """Encoded tasks, one a row. Each learner folds the word hashes into as many columns as it can afford."""
 
     def __init__(self, encoded: Sequence[bytes]) -> None:
-        vectors = stack(task[:DIMENSIONS] for task in encoded).astype(np.float64)
-        self.vectors: Doubles = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1)
+        self.stored = stack(task[:DIMENSIONS] for task in encoded)
+        self.vectors: Doubles = self.stored.astype(np.float64)
+        self.lengths = np.sqrt(np.maximum(np.einsum("ij,ij->i", self.vectors, self.vectors), 1))
+        self.vectors /= self.lengths[:, None]
         hashes = np.frombuffer(b"".join(task[DIMENSIONS:] for task in encoded), "<u2")
         counts = np.array([(len(task) - DIMENSIONS) // 2 for task in encoded], np.intp)
         self._starts = counts.cumsum() - counts

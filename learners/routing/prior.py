@@ -12,8 +12,9 @@ from .features import HASHES, Columns, Doubles, Features
 
 PENALTY = 1.5
 WORD_EMPHASIS = 1.4  # With no collisions and clean labels, words deserve more trust here than in outcomes.
-DESCRIPTION_GAIN = 2.0
-CHANCE_COSINE = 0.04
+DESCRIPTION_GAIN = 3.0
+BESIDE_EXAMPLES_GAIN = 1.0
+CHANCE_COSINE = 0.03
 
 CEILING = 0.75  # Below the usual reward, so that a success is always good news.
 STEEPNESS = 2.2
@@ -69,7 +70,9 @@ def compose(known: Trained, columns: Sequence[int | None], descriptions: Sequenc
             # The average task is to score a little below 0, however generic the description's wording.
             usual = direction @ known.centre + CHANCE_COSINE
             direction = direction - known.centre * usual / (known.centre @ known.centre)
-            weights[:DIMENSIONS, agent] += direction * DESCRIPTION_GAIN / (1 if column is None else 2)
+            weights[:DIMENSIONS, agent] += direction * (
+                DESCRIPTION_GAIN if column is None else BESIDE_EXAMPLES_GAIN
+            )
     return known._replace(weights=weights)
 
 
@@ -84,13 +87,14 @@ class Prior:
         self._weights[:-1, : weights.shape[1] - 1] = weights[:, :-1]
         self._weights[:-1, -1] = weights[:, -1]
 
-    def expect(self, tasks: Features, agents: slice = slice(-1)) -> Doubles:
+    def expect(self, tasks: Features, agents: slice) -> Doubles:
         """The expected reward, by task and agent. It is 0 for an agent of which nothing is known."""
         return CEILING * np.tanh(STEEPNESS * tasks.times(self._columns, self._weights[:, agents]))
 
-    def idleness(self, task: Features) -> float:
-        """On the scale of `expect`, how much a text looks like no task at all."""
-        return float(self.expect(task, slice(-1, None))[0, 0])
+    def judge(self, task: Features) -> tuple[Doubles, float]:
+        """What to expect of every agent, and on the same scale, how much the text looks like no task at all."""
+        expected = self.expect(task, slice(None))[0]
+        return expected[:-1], float(expected[-1])
 
 
 def _columns(vocabulary: NDArray[np.integer]) -> Columns:

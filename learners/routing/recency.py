@@ -6,38 +6,62 @@ Sutton and Barto, Reinforcement Learning, section 2.5.
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .features import Doubles
+from .features import Columns, Doubles
 from .signals import TEACHINGS, History, Signal
 
 TEACHING_WEIGHT = 5
 CELL_SIGNALS = 64
 CELL_SPEED = 2
 
+Records = NDArray[np.void]
+RECORD = np.dtype(
+    [
+        ("position", "i8"),
+        ("agent", "i8"),
+        ("reward", "f8"),
+        ("weight", "f8"),
+        ("forecast", "f8"),
+        ("taught", "?"),
+    ],
+    align=True,
+)
 
-def in_cell(history: History, cell: int, speed: float) -> tuple[Sequence[Signal], float]:
+
+def records(signals: Sequence[Signal], columns: dict[str, int]) -> Records:
+    """Signals as an array. An agent is its column, or -1 if it has none; a missing forecast is NaN."""
+    rows = [
+        (s.position, columns.get(s.agent, -1), s.reward, s.weight, s.forecast, s.stream == TEACHINGS)
+        for s in signals
+    ]
+    return np.array(rows, RECORD)
+
+
+def in_cell(history: History, cell: int, speed: float, columns: dict[str, int]) -> tuple[Records, float]:
     """The signals behind a row of the Q-table, and their speed."""
-    return history.in_cell(cell, CELL_SIGNALS), speed * CELL_SPEED
+    return records(history.in_cell(cell, CELL_SIGNALS), columns), speed * CELL_SPEED
 
 
-def shares(signals: Sequence[Signal], speeds: Doubles | float, agents: Sequence[str | None]) -> Doubles:
-    """Each signal's part of each agent's value. A signal keeps exp(-speed * weight) of the value before it."""
-    column = {agent: index for index, agent in enumerate(agents)}
-    own = np.array([column.get(signal.agent, -1) for signal in signals])[:, None] == np.arange(len(agents))
-    taught = np.array([signal.stream == TEACHINGS for signal in signals], bool)
-    rewards = np.array([signal.reward for signal in signals])
-    force = speeds * np.array([signal.weight for signal in signals]) * np.where(taught, TEACHING_WEIGHT, 1)
-    decay = force[:, None] * (own | taught[:, None])
-    since = decay[::-1].cumsum(axis=0)[::-1]
-    return np.where(own, rewards[:, None], -1) * np.exp(decay - since) * -np.expm1(-decay)
+def shares(signals: Records, speeds: Doubles | float, agents: Columns) -> Doubles:
+    """Each agent's row of each signal's part. A signal keeps exp(-speed * weight) of the value before it."""
+    own, taught = signals["agent"] == agents[:, None], signals["taught"]
+    force = speeds * signals["weight"] * np.where(taught, TEACHING_WEIGHT, 1)
+    counted = own | taught
+    since = (counted * force)[:, ::-1].cumsum(axis=1)[:, ::-1]
+    agent, signal = counted.nonzero()
+    moved = np.exp(force[signal] - since[agent, signal]) * -np.expm1(-force[signal])
+    parts = np.zeros(own.shape)
+    parts[agent, signal] = np.where(own[agent, signal], signals["reward"][signal], -1) * moved
+    return parts
 
 
-def values(signals: Sequence[Signal], speeds: Doubles | float, columns: dict[str, int]) -> Doubles:
+def values(signals: Records, speeds: Doubles | float, agents: int) -> Doubles:
     """Each agent's value. All that no signal names have the same one, which is worked out once."""
-    if not signals:
-        return np.zeros(len(columns))
-    named = [agent for agent in dict.fromkeys(signal.agent for signal in signals) if agent in columns]
-    totals = shares(signals, speeds, [*named, None]).sum(axis=0)
-    result = np.full(len(columns), totals[-1])
-    result[[columns[agent] for agent in named]] = totals[:-1]
+    if not len(signals):
+        return np.zeros(agents)
+    named = np.flatnonzero(np.bincount(signals["agent"] + 1)[1:])
+    totals = shares(signals, speeds, np.append(named, agents)).sum(axis=1)
+    result = np.full(agents, totals[-1])
+    result[named] = totals[:-1]
     return result

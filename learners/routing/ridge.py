@@ -51,9 +51,19 @@ class Covariance:
             factors @ other
         )
 
-    def add(self, row: Doubles) -> Doubles:
-        """Take in a row, and return how far the weights move for each unit of its error."""
-        spread = self.times(row)
+    def add(self, row: Doubles, dense: int) -> Doubles:
+        """Take in a row, and return how far the weights move for each unit of its error.
+
+        Past its first `dense` entries the row is mostly zeros, and skipping those halves what is read.
+        """
+        factors, rest = self._factors[: self._used], dense + np.flatnonzero(row[dense:])
+
+        def weigh(matrix: Doubles) -> Doubles:
+            return row[:dense] @ matrix[:dense] + row[rest] @ matrix[rest]
+
+        spread = (row / self._penalty if self._base is None else weigh(self._base)) - weigh(
+            factors.T
+        ) @ factors
         variance = 1 + row @ spread
         self._factors[self._used] = spread / variance**0.5
         self._used += 1

@@ -1,4 +1,7 @@
-"""The router: score = prior + experience + recent signals + Q-table."""
+"""The router: score = prior + experience + recent signals + Q-table.
+
+The more often wrong agents succeed by luck, the less each outcome counts, and the longer it explores.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -11,9 +14,10 @@ from .features import Doubles, Features
 from .prior import Prior
 from .signals import TEACHINGS, History, Signal, Tuning
 
-VERSION = 1
+VERSION = 2
 """Raise it when the same events would give other scores."""
 
+RECENT_WEIGHT = 1.2
 CELL_WEIGHT = 0.5
 DECIMALS = 8  # Updates and refits differ in the last bits; rounded, they give the same scores.
 
@@ -21,6 +25,14 @@ DECIMALS = 8  # Updates and refits differ in the last bits; rounded, they give t
 class Task(NamedTuple):
     features: Features
     cell: int
+
+
+class Running(NamedTuple):
+    """A recency-weighted term of the score."""
+
+    signals: recency.Records
+    speeds: Doubles | float
+    weight: float
 
 
 class Choice(NamedTuple):
@@ -56,10 +68,9 @@ class Router:
 
     def learn(self, signal: Signal) -> None:
         """Take in a signal that is newer than all others."""
-        task = Features([signal.features])
-        self.experience.learn(signal, task)
+        self.experience.learn(signal)
         if self._recent:
-            self._recent.add(signal, task)
+            self._recent.add([signal])
 
     def forget(self, streams: set[str]) -> None:
         """Drop what was learned from streams that changed in any other way."""
@@ -74,23 +85,23 @@ class Router:
 
         `extra` is added to the scores. It is the term of a promoted network.
         """
-        priors = self.prior.expect(task.features)[0]
-        scores = priors + self.experience.predict(task.features) + extra
-        for signals, speeds, weight in self._running_values(history, task):
-            scores += weight * recency.values(signals, speeds, self.columns)
+        priors, idleness = self.prior.judge(task.features)
+        terms, tries, luck = self._running(history, task)
+        outcomes, teachings = self.experience.predict(task.features)
+        scores = priors + (1 - luck) * outcomes + teachings + extra
+        for signals, speeds, weight in terms:
+            scores += weight * recency.values(signals, speeds, len(scores))
         scores = scores.round(DECIMALS) + 0.0  # Adding zero turns -0.0 into 0.0.
         chosen = best = int(scores.argmax())
         probabilities = (np.arange(len(scores)) == best).astype(np.float64)
         if seed is not None:
-            bonus = exploration.optimism(
-                self.experience.arrays["outcomes"], self.experience.arrays["successes"]
-            )
+            counts = self.experience.arrays
+            bonus = exploration.optimism(counts["outcomes"], counts["successes"], tries, luck)
             merits = scores + self.tuning.optimism * exploration.doubt(priors) * bonus
             probabilities = exploration.chances(merits, self.tuning)
             chosen = exploration.draw(probabilities, seed)
-        idleness = self.prior.idleness(task.features)
         forecasts = calibration.forecasts(scores, idleness)
-        confidences = calibration.calibrate(forecasts, self._latest(history).signals)
+        confidences = calibration.calibrate(forecasts, self._latest(history).records)
         return Choice(chosen, best, scores, probabilities, forecasts, confidences, priors, idleness)
 
     def explain(
@@ -100,24 +111,30 @@ class Router:
 
         It works from the history alone, so it needs no `refresh`.
         """
-        columns = [self.columns[agent] for agent in agents]
+        columns = np.array([self.columns[agent] for agent in agents], np.intp)
         teachings, taught = self.experience.shares(history, TEACHINGS, task.features)
-        common = [(teachings, taught[:, columns])]
-        for signals, speeds, weight in self._running_values(history, task):
-            common.append((signals, weight * recency.shares(signals, speeds, agents)))
-        for index, prior in enumerate(self.prior.expect(task.features)[0, columns].tolist()):
+        common = [(teachings, taught.T[columns])]
+        terms, _, luck = self._running(history, task)
+        for signals, speeds, weight in terms:
+            common.append((signals["position"].tolist(), weight * recency.shares(signals, speeds, columns)))
+        for index, prior in enumerate(self.prior.judge(task.features)[0][columns].tolist()):
             outcomes, own = self.experience.shares(history, agents[index], task.features)
-            parts = [(outcomes, own[:, 0]), *((signals, shares[:, index]) for signals, shares in common)]
-            positions = [signal.position for signals, _ in parts for signal in signals]
+            parts = [(outcomes, (1 - luck) * own[:, 0]), *((at, shares[index]) for at, shares in common)]
+            positions = [position for positions, _ in parts for position in positions]
             yield prior, positions, np.concatenate([shares for _, shares in parts])
 
-    def _running_values(
-        self, history: History, task: Task
-    ) -> Iterator[tuple[Sequence[Signal], Doubles | float, float]]:
-        signals, closeness = self._latest(history).near(task.features)
-        yield signals, self.tuning.recency * closeness, 1
-        yield *recency.in_cell(history, task.cell, self.tuning.recency), CELL_WEIGHT
+    def _running(self, history: History, task: Task) -> tuple[list[Running], Doubles, float]:
+        """The Recent and Q-table terms, how many tries each agent has had at like tasks, and the luck."""
+        latest, speed = self._latest(history), self.tuning.recency
+        near, likeness = latest.near(task.features)
+        luck = calibration.luck(latest.records)
+        trust = np.where(near["taught"], 1, 1 - luck)
+        terms = [
+            Running(near, speed * trust * recent.heed(near, likeness), RECENT_WEIGHT),
+            Running(*recency.in_cell(history, task.cell, speed, self.columns), CELL_WEIGHT),
+        ]
+        return terms, np.bincount(near["agent"] + 1, likeness, len(self.agents) + 1)[1:], luck
 
     def _latest(self, history: History) -> recent.Recent:
-        self._recent = self._recent or recent.Recent(history.latest(recent.LIMIT))
+        self._recent = self._recent or recent.Recent(history.latest(recent.LIMIT), self.columns)
         return self._recent

@@ -7,7 +7,7 @@ from .tables import fold, setups, signals
 
 PROJECTION = Projection(
     name="routing",
-    version=1,
+    version=2,
     events=[RosterSet, RouterConfigured, RouteRewarded, RouteTaught],
     tables=[setups, signals],
     fold=fold,

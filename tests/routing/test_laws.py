@@ -6,6 +6,7 @@ import pytest
 from ruflo.api import Refused, Ruflo
 from ruflo.api.routing.learning import observed
 from ruflo.learners.routing.experience import BLOCK
+from ruflo.learners.routing.recent import LIMIT
 from support import ruflo
 
 AGENTS = {"coder": "Writes code", "billing": "Invoices and refunds", "maps": ""}
@@ -66,6 +67,17 @@ def test_live_equals_rebuilt_as_the_window_moves(r):
         r.append(*(observed(r, luck.choice(TASKS), "maps", luck.choice([-1, 1])) for _ in range(count)))
         decision = r.route(TASKS[0])
         assert r.why(decision.id).reproduced
+
+
+def test_live_equals_rebuilt_as_the_recent_signals_move_on(r):
+    r.set_agents(AGENTS)
+    luck = random.Random(0)
+    for _ in range(2 * LIMIT // 50 + 2):
+        outcomes = [(luck.choice(TASKS), luck.choice(list(AGENTS)), luck.choice([-1, 1])) for _ in range(50)]
+        r.append(*(observed(r, *outcome) for outcome in outcomes))
+        live = answers(r)
+    r.rebuild("routing")
+    assert answers(r) == live
 
 
 @pytest.mark.parametrize("seed", range(4))

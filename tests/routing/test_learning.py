@@ -77,6 +77,40 @@ def test_a_run_of_failures_outweighs_a_long_record(r, wordings):
     assert best(r, tasks[0]) != "tester"
 
 
+def test_a_run_of_failures_counts_for_other_wordings_of_that_kind_of_task(r):
+    luck, words = random.Random(0), [word for words in SUBJECTS.values() for word in words]
+    verbs = ["fix the crash in", "debug the exception in", "fix the error thrown by"]
+    tasks = [f"{luck.choice(verbs)} the {luck.choice(words)} page" for _ in range(230)]
+    for number, task in enumerate(tasks[:220]):
+        r.feedback(task=task, agent="debugger", reward=1 if number < 200 else -1)
+    assert sum(best(r, task) != "debugger" for task in tasks[220:]) >= 9
+
+
+def test_it_finds_the_right_agents_though_wrong_ones_often_succeed(r):
+    r.set_agents(dict.fromkeys(SUBJECTS, ""))
+    luck, right = random.Random(0), []
+    for task, agent in filler_tasks(luck, 800):
+        decision = r.route(task, seed=luck.getrandbits(32))
+        right.append(decision.agent == agent)
+        r.feedback(decision=decision.id, reward=1 if luck.random() < (0.85 if right[-1] else 0.4) else -1)
+    assert sum(right[-200:]) >= 160
+    live = r.route(task, seed=0)
+    assert r.why(live.id).reproduced
+    r.rebuild("routing")
+    rebuilt = r.route(task, seed=0)
+    assert (rebuilt.scores, rebuilt.probability) == (live.scores, pytest.approx(live.probability))
+
+
+def test_confidence_never_rounds_to_certainty(r):
+    r.teach("write unit tests for the exporter", "tester")
+    assert f"{r.route('write unit tests for the exporter', explore=False).confidence:.0%}" == "99%"
+
+
+def test_descriptions_that_differ_only_in_a_number_give_no_prior(r):
+    r.set_agents({f"a{number}": f"Agent number {number}" for number in range(3)})
+    assert set(r.route("count to 2").scores.values()) == {0}
+
+
 def test_one_teaching_overrules_a_long_record(r):
     for _ in range(100):
         r.feedback(task="bump the version number", agent="coder", reward=1)
@@ -93,7 +127,7 @@ def test_one_busy_agent_does_not_take_over_other_work(r):
     assert best(r, "deploy the service to Kubernetes") == "devops"
 
 
-@pytest.mark.parametrize("text", ["thanks", "cool", "what is the capital of Peru?", "👍"])
+@pytest.mark.parametrize("text", ["thanks", "cool", "what is the capital of Peru?", "explain gravity", "👍"])
 def test_confidence_is_low_when_nothing_fits(r, text):
     assert r.route(text).confidence < 0.3
     assert r.route("write unit tests for the exporter").confidence > 0.6
