@@ -1,13 +1,16 @@
 """A quick start for a process that does nothing but ruflo's work. A library must not do this to its host."""
 
 import gc
+import os
 
 
 def start(*, model: bool) -> None:
-    """Call it before the other imports. With `model`, that is loaded while they run."""
+    """Call it before the other imports. With `model`, it is to answer requests, and loads that meanwhile."""
     # Imports and folds make many objects and next to no cycles, so most collections would find nothing.
     gc.set_threshold(100_000)
     if model:
+        # A request's products are small. A second thread saves little, and on a busy machine it stalls them.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         from ..learners.embedder import preload
 
         preload()

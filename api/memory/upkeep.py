@@ -4,12 +4,13 @@ processes run, and an effect that was undone is not done again."""
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 from ...learners.search.nearest import Nearest
 from ...ledger.events.base import Event
 from ...ledger.events.memory import FactExpired
 from ...ledger.events.patterns import PatternPruned, UpkeepRan
-from ...ledger.log import Filter
+from ...ledger.log import Filter, Log
 from ...ledger.records import Draft, Entry, derive_id
 from ...projections import facts, judgements, patterns
 from ...projections.patterns import queries
@@ -26,6 +27,8 @@ INTERVAL_MS = 3_600_000
 JOBS = ("expire", "merge", "prune", "snapshot")
 
 _RUNS = Filter([UpkeepRan.topic])
+_examined: WeakKeyDictionary[Log, int] = WeakKeyDictionary()
+"""How far this process has looked for repeats since the last recorded run."""
 
 
 class Upkept(Result):
@@ -82,21 +85,25 @@ def expire(store: Store) -> int:
 
 def merge(store: Store) -> int:
     """Merge each pattern that repeats an earlier one, in short steps."""
-    return sum(
+    through, newcomers = _newcomers(store)
+    count = sum(
         _merge_shape(store, shape, new[start : start + MERGED_A_STEP])
-        for shape, new in _newcomers(store).items()
+        for shape, new in newcomers.items()
         for start in range(0, len(new), MERGED_A_STEP)
     )
+    _examined[store.log] = through
+    return count
 
 
 @use_case
-def _newcomers(store: Store) -> dict[int, list[int]]:
+def _newcomers(store: Store) -> tuple[int, dict[int, list[int]]]:
     _, last = _head_and_last_run(store)
     after = max(store.log.find([last.event.through] if last and last.event else []).values(), default=0)
     by_shape: dict[int, list[int]] = defaultdict(list)
-    for shape, position in store.view(patterns.PROJECTION).stream(queries.NEWCOMERS, after=after):
+    view = store.view(patterns.PROJECTION)
+    for shape, position in view.stream(queries.NEWCOMERS, after=max(after, _examined.get(store.log, 0))):
         by_shape[shape].append(position)
-    return {shape: sorted(new) for shape, new in by_shape.items()}
+    return view.at, {shape: sorted(new) for shape, new in by_shape.items()}
 
 
 @use_case

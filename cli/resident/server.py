@@ -33,6 +33,9 @@ class Server:
     @cached_property
     def _work(self) -> "Work":
         # Not before it is needed: a store that is gone within a second never costs a model.
+        from ...api.starting import start
+
+        start(model=True)
         from .work import Work
 
         return Work(self._folder)
