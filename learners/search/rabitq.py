@@ -52,7 +52,8 @@ class BitScan:
                 overlap += np.bitwise_count(column.values & word)
         # The inner product of the signs (2 * bit - 1) with the centred levels (level - top / 2).
         products = 2 * overlap - top * self.ones.values + np.float32(top * DIMENSIONS / 2 - int(levels.sum()))
-        return best(np.where(allowed, products * self.factors.values, -np.inf), max(RESCORED, 4 * count))
+        slots = np.flatnonzero(allowed)  # Masking with minus infinity would slow the selection tenfold.
+        return slots[best((products * self.factors.values).take(slots), max(RESCORED, 4 * count))]
 
     def dump(self, kept: Mask) -> Arrays:
         bits = np.stack([column.values[kept] for column in self.words])
