@@ -13,7 +13,7 @@ SIGNALS = 256
 MOST_CONFIDENT = 0.99  # So few signals can vouch for no more.
 
 LONG_SHOT = 0.03
-PRIOR_LONG_SHOTS = 10
+PRIOR_LONG_SHOTS = 60  # A short history gains little from exploring more, so the estimate rises slowly.
 MOST_LUCK = 0.5
 
 

@@ -14,7 +14,7 @@ SLOTS = 512
 WIDTH = DIMENSIONS + SLOTS + 1
 COLUMNS = DIMENSIONS + np.arange(HASHES) % SLOTS
 # With no prior, much is to be learned from an agent's overall record. With one, it would mostly mislead.
-INTERCEPT, BLANK_INTERCEPT = 0.4, 0.7
+INTERCEPT, BLANK_INTERCEPT = 0.4, 1.0
 BLOCK = 512  # A window moves this many signals at a time, so all other signals are rank-one updates.
 CACHE_BYTES = 256 * 2**20
 
@@ -37,10 +37,9 @@ class Experience:
         self._wanted: set[str] = set()
         self._covariances: dict[str, ridge.Covariance] = {}
 
-    def predict(self, task: Features) -> tuple[Doubles, Doubles]:
-        """Each agent's term from its outcomes, and from the teachings."""
+    def predict(self, task: Features) -> Doubles:
         row = self._rows(task)[0]
-        return self.arrays["own"] @ row, self.arrays["taught"] @ row
+        return self.arrays["own"] @ row + self.arrays["taught"] @ row
 
     def learn(self, signal: Signal) -> None:
         """Take in the newest signal at once if that is cheap, or else at the next `refit`."""

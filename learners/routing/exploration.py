@@ -5,13 +5,12 @@ import numpy as np
 from .features import Doubles
 from .signals import Tuning
 
-PROOF_SUCCESSES = 9
-PATIENCE_ROUNDS = 2.2
-NEGLECT = 0.42
-NOVELTY = 0.7
+PROOF_SUCCESSES = 6
+PATIENCE_ROUNDS = 3
+NEGLECT = 0.5
+LUCK_DISCOUNT = 0.8
+NOVELTY = 1.25
 FAMILIAR_TRIES = 3
-RECORD = 0.6
-PRIOR_OUTCOMES = 5
 DECISIVE_LEAD = 0.7
 
 
@@ -23,15 +22,12 @@ def optimism(outcomes: Doubles, successes: Doubles, tries: Doubles, luck: float)
     The second part is UCB1 (Auer, Cesa-Bianchi and Fischer, 2002).
 
     Where a wrong agent succeeds with a chance of `luck`, only successes beyond that prove anything, and
-    a lucky agent must not keep a kind of task from those that have had few `tries` at it. An agent's whole
-    record is then a steadier guide than its few outcomes on like tasks, so that counts too.
+    a lucky agent must not keep a kind of task from those that have had few `tries` at it.
     """
-    earned, failures = np.maximum(successes - luck * outcomes, 0), outcomes - successes
+    earned, failures = np.maximum(successes - LUCK_DISCOUNT * luck * outcomes, 0), outcomes - successes
     unproven = np.exp(-earned / PROOF_SUCCESSES - failures / (PATIENCE_ROUNDS * len(outcomes)))
     neglected = NEGLECT * np.sqrt(np.log(outcomes.sum() + 2) / (1 + outcomes))
-    novel = NOVELTY / np.sqrt(1 + tries / FAMILIAR_TRIES)
-    record = RECORD * (successes - failures) / (outcomes + PRIOR_OUTCOMES)
-    return (1 + luck) * (unproven + neglected) + luck * (novel + record)
+    return unproven + neglected + luck * NOVELTY / np.sqrt(1 + tries / FAMILIAR_TRIES)
 
 
 def doubt(priors: Doubles) -> float:

@@ -1,7 +1,4 @@
-"""The router: score = prior + experience + recent signals + Q-table.
-
-The more often wrong agents succeed by luck, the less each outcome counts, and the longer it explores.
-"""
+"""The router: score = prior + experience + recent signals + Q-table."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -86,16 +83,15 @@ class Router:
         `extra` is added to the scores. It is the term of a promoted network.
         """
         priors, idleness = self.prior.judge(task.features)
-        terms, tries, luck = self._running(history, task)
-        outcomes, teachings = self.experience.predict(task.features)
-        scores = priors + (1 - luck) * outcomes + teachings + extra
+        scores = priors + self.experience.predict(task.features) + extra
+        terms, tries = self._running(history, task)
         for signals, speeds, weight in terms:
             scores += weight * recency.values(signals, speeds, len(scores))
         scores = scores.round(DECIMALS) + 0.0  # Adding zero turns -0.0 into 0.0.
         chosen = best = int(scores.argmax())
         probabilities = (np.arange(len(scores)) == best).astype(np.float64)
         if seed is not None:
-            counts = self.experience.arrays
+            counts, luck = self.experience.arrays, calibration.luck(self._latest(history).records)
             bonus = exploration.optimism(counts["outcomes"], counts["successes"], tries, luck)
             merits = scores + self.tuning.optimism * exploration.doubt(priors) * bonus
             probabilities = exploration.chances(merits, self.tuning)
@@ -114,26 +110,23 @@ class Router:
         columns = np.array([self.columns[agent] for agent in agents], np.intp)
         teachings, taught = self.experience.shares(history, TEACHINGS, task.features)
         common = [(teachings, taught.T[columns])]
-        terms, _, luck = self._running(history, task)
-        for signals, speeds, weight in terms:
+        for signals, speeds, weight in self._running(history, task)[0]:
             common.append((signals["position"].tolist(), weight * recency.shares(signals, speeds, columns)))
         for index, prior in enumerate(self.prior.judge(task.features)[0][columns].tolist()):
             outcomes, own = self.experience.shares(history, agents[index], task.features)
-            parts = [(outcomes, (1 - luck) * own[:, 0]), *((at, shares[index]) for at, shares in common)]
+            parts = [(outcomes, own[:, 0]), *((at, shares[index]) for at, shares in common)]
             positions = [position for positions, _ in parts for position in positions]
             yield prior, positions, np.concatenate([shares for _, shares in parts])
 
-    def _running(self, history: History, task: Task) -> tuple[list[Running], Doubles, float]:
-        """The Recent and Q-table terms, how many tries each agent has had at like tasks, and the luck."""
-        latest, speed = self._latest(history), self.tuning.recency
-        near, likeness = latest.near(task.features)
-        luck = calibration.luck(latest.records)
-        trust = np.where(near["taught"], 1, 1 - luck)
+    def _running(self, history: History, task: Task) -> tuple[list[Running], Doubles]:
+        """The Recent and Q-table terms, and how many tries each agent has had at like tasks."""
+        speed = self.tuning.recency
+        near, likeness = self._latest(history).near(task.features)
         terms = [
-            Running(near, speed * trust * recent.heed(near, likeness), RECENT_WEIGHT),
+            Running(near, speed * recent.heed(near, likeness), RECENT_WEIGHT),
             Running(*recency.in_cell(history, task.cell, speed, self.columns), CELL_WEIGHT),
         ]
-        return terms, np.bincount(near["agent"] + 1, likeness, len(self.agents) + 1)[1:], luck
+        return terms, np.bincount(near["agent"] + 1, likeness, len(self.agents) + 1)[1:]
 
     def _latest(self, history: History) -> recent.Recent:
         self._recent = self._recent or recent.Recent(history.latest(recent.LIMIT), self.columns)
