@@ -12,8 +12,8 @@ from .features import HASHES, Columns, Doubles, Features
 
 PENALTY = 1.5
 WORD_EMPHASIS = 1.4  # With no collisions and clean labels, words deserve more trust here than in outcomes.
-DESCRIPTION_GAIN = 3.0
-BESIDE_EXAMPLES_GAIN = 1.0
+DESCRIPTION_GAIN = 2.0
+RIVAL_GAIN = 3.0  # A description must say more to hold its own against agents that have examples.
 CHANCE_COSINE = 0.03
 
 CEILING = 0.75  # Below the usual reward, so that a success is always good news.
@@ -62,6 +62,7 @@ def compose(known: Trained, columns: Sequence[int | None], descriptions: Sequenc
     """A roster's prior. Each agent has its column of `known`, if any, plus nearness to its description."""
     weights = np.zeros((len(known.weights), len(columns) + 1))
     weights[:, -1] = known.weights[:, -1]
+    gain = DESCRIPTION_GAIN if all(column is None for column in columns) else RIVAL_GAIN
     for agent, (column, vectors) in enumerate(zip(columns, descriptions, strict=True)):
         if column is not None:
             weights[:, agent] = known.weights[:, column]
