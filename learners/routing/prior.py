@@ -71,9 +71,7 @@ def compose(known: Trained, columns: Sequence[int | None], descriptions: Sequenc
             # The average task is to score a little below 0, however generic the description's wording.
             usual = direction @ known.centre + CHANCE_COSINE
             direction = direction - known.centre * usual / (known.centre @ known.centre)
-            weights[:DIMENSIONS, agent] += direction * (
-                DESCRIPTION_GAIN if column is None else BESIDE_EXAMPLES_GAIN
-            )
+            weights[:DIMENSIONS, agent] += direction * (gain if column is None else DESCRIPTION_GAIN / 2)
     return known._replace(weights=weights)
 
 

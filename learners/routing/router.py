@@ -126,7 +126,7 @@ class Router:
             Running(near, speed * recent.heed(near, likeness), RECENT_WEIGHT),
             Running(*recency.in_cell(history, task.cell, speed, self.columns), CELL_WEIGHT),
         ]
-        return terms, np.bincount(near["agent"] + 1, likeness, len(self.agents) + 1)[1:]
+        return terms, np.bincount(near["agent"] + 1, likeness, len(self.agents) + 1)[1:].astype(np.float64)
 
     def _latest(self, history: History) -> recent.Recent:
         self._recent = self._recent or recent.Recent(history.latest(recent.LIMIT), self.columns)
