@@ -4,8 +4,8 @@ import gc
 import os
 
 
-def start(*, model: bool) -> None:
-    """Call it before the other imports. With `model`, it is to answer requests, and loads that meanwhile."""
+def start(*, model: bool, lasting: bool) -> None:
+    """Call it before the other imports. With `model`, it is to answer requests, and so loads that."""
     # Imports and folds make many objects and next to no cycles, so most collections would find nothing.
     gc.set_threshold(100_000)
     if model:
@@ -13,4 +13,4 @@ def start(*, model: bool) -> None:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         from ..learners.embedder import preload
 
-        preload()
+        preload(aside=not lasting)

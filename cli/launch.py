@@ -22,7 +22,7 @@ def main() -> None:
         os._exit(code)  # Nothing is buffered, and tearing the interpreter down costs a millisecond or two.
     from ..api.starting import start
 
-    start(model=command in _EMBEDDING)
+    start(model=command in _EMBEDDING, lasting=command == "mcp")
     from .app import run
 
     code = run(arguments)

@@ -41,6 +41,7 @@ class Embedder:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # Bulk work runs one text a thread instead.
+        options.enable_mem_pattern = False  # It would keep a plan and a block for every length of text.
         options.log_severity_level = 4
         try:
             with open(folder / MODEL_FILE, "rb") as file:
@@ -98,8 +99,8 @@ def load_embedder() -> Embedder:
         return _load(os.environ.get("RUFLO_MODEL_DIR"))
 
 
-def preload() -> None:
-    """Load the model beside the caller's own start-up, if it is on this machine. That needs no GIL."""
+def preload(*, aside: bool) -> None:
+    """Load the model, if it is on this machine. `aside`, on a thread, saves 60 ms but costs 15 MB."""
     for library in ("onnxruntime", "tokenizers"):
         import_module(library)  # Here, because two threads that import one package can see it half made.
 
@@ -108,7 +109,7 @@ def preload() -> None:
             load_embedder()
 
     if _complete(model_folder()):
-        threading.Thread(target=load).start()
+        (threading.Thread(target=load).start if aside else load)()
 
 
 def _complete(folder: Path) -> bool:

@@ -19,6 +19,10 @@ tools_option = click.option(
 @project_option
 def mcp(tools: str) -> None:
     """Serve the MCP tools on stdin and stdout."""
+    from pydantic import BaseModel
+
+    # The SDK defines hundreds of models and a server uses few, so each is left to be built when first used.
+    BaseModel.model_config["defer_build"] = True
     from ..mcp.stdio import serve
 
     serve(project(), list_all=tools == "all")

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from ...api import Refused, RufloError
+from ...api.audit.timeline import last_position
 from ...api.hosts.hooks import LOCK_WAIT_S
 from ...api.memory.schedule import upkeep_scheduled
 from ...api.store import Store
@@ -16,17 +17,10 @@ from ..frame import Shell
 from .caller import HandBack
 
 # The subcommands and flags of quick commands that can take seconds, or never end.
-LENGTHY = {
-    "pretrain",
-    "train",
-    "optimize",
-    "compress",
-    "transfer",
-    "import",
-    "export",
-    "reset",
-}
+LENGTHY = {"pretrain", "train", "transfer", "import", "reset"}
 LENGTHY_FLAGS = ("follow", "train", "reset", "html")
+# These take time in proportion to the ledger, so they are quick while it is small.
+GROWING, SMALL_LEDGER = {"optimize", "compress", "export"}, 10_000
 
 
 class Keeper(Shell):
@@ -65,10 +59,13 @@ class Keeper(Shell):
     @contextmanager
     def store(self, project: str | None) -> Iterator[Store]:
         context = click.get_current_context()
-        if LENGTHY & set(context.command_path.split()) or any(map(context.params.get, LENGTHY_FLAGS)):
+        words = set(context.command_path.split())
+        if LENGTHY & words or any(map(context.params.get, LENGTHY_FLAGS)):
             raise HandBack
         try:
             with self.lend(project) as store:
+                if GROWING & words and last_position(store) > SMALL_LEDGER:
+                    raise HandBack
                 yield store
         except RufloError as error:
             if self.wrote or isinstance(error, Refused):

@@ -35,7 +35,7 @@ class Server:
         # Not before it is needed: a store that is gone within a second never costs a model.
         from ...api.starting import start
 
-        start(model=True)
+        start(model=True, lasting=True)
         from .work import Work
 
         return Work(self._folder)
