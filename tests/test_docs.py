@@ -13,7 +13,9 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
+)
 def test_the_python_examples_run(page, project, monkeypatch):
     monkeypatch.chdir(project)
     exec(compile("\n".join(blocks(page, "python")), page.name, "exec"), {"__name__": "example"})

@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 
 import pytest
-
 from support import files_holding
 
 ROOT = Path(__file__).parents[2]
@@ -33,7 +32,9 @@ def test_two_installed_versions_share_one_store(project, r, tmp_path):
     for path in (tmp_path / "next/ruflo/projections").rglob("*.py"):
         path.write_text(re.sub(r"version=(\d+),", r"version=10\1,", path.read_text()))
     newer = {**os.environ, "PYTHONPATH": str(tmp_path / "next")}
-    work = "r.store('bird', 'quetzal'); r.teach('feed the quetzal', 'tester'); r.rebuild(); print(r.stats().feedback)"
+    work = (
+        "r.store('bird', 'quetzal'); r.teach('a quetzal', 'tester'); r.rebuild(); print(r.stats().feedback)"
+    )
 
     r.teach("write the guide", "documenter")
     assert python(project, work, env=newer) == "2"
