@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic
+from typing import Any, Generic, cast
 
 import numpy as np
 
@@ -52,7 +52,7 @@ class States(Generic[S]):
         if held is None or held.erased != checkpoint.erased or _effort(held.position, target) > afresh:
             held = self._restore(target, checkpoint)
         if held.state is None:
-            return held.state
+            return cast("S", None)
         started = time.perf_counter()
         if held.position != target:
             held.state.advance(view.as_of(target), held.position)
