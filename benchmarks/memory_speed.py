@@ -19,8 +19,8 @@ from ruflo.projections import patterns
 
 from tests.support import Mcp
 
-from .routing_speed import timed
 from .texts import real_texts
+from .timing import peak_mb, timed
 
 CALLS = 200
 BATCH = 1000
@@ -32,11 +32,6 @@ def fill(project, texts):
         for start in range(0, len(texts), BATCH):
             r.store_patterns([NewPattern(text) for text in texts[start : start + BATCH]])
         r.upkeep(["snapshot"])
-
-
-def peak_mb(pid="self"):
-    status = dict(line.split(":", 1) for line in Path(f"/proc/{pid}/status").read_text().splitlines())
-    return int(status["VmHWM"].split()[0]) / 1000
 
 
 def tools(project, fresh):

@@ -7,15 +7,12 @@ import itertools
 import random
 import sys
 import tempfile
-import time
-from collections import Counter, defaultdict
+from collections import Counter
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import numpy as np
 from ruflo.api import Ruflo
-from ruflo.api.models.learning import observed
-from ruflo.cli.tools import all_tools
 
 from .texts import rows
 
@@ -151,43 +148,7 @@ def mmlu(data, splits=3):
         print(f"MMLU: APGR {np.append(0, gaps[order].cumsum()).mean() / gaps.sum():.3f}")
 
 
-def speed(data, sizes=(0, 10_000, 100_000), calls=200):
-    """Median CPU time of the warm tools, each on a new commit subject, then of `why` and undo far back."""
-    texts = [row["text"] for row in rows(data / "routing" / "vite-commits.jsonl")]
-    luck, tools, fresh = random.Random(0), all_tools(), iter(texts[1000:])
-    with scratch(TIERS) as r:
-        known = list(zip(texts[:1000], r.embedder.embed_many(texts[:1000]), strict=True))
-        earlier = [r.route_model(texts[0]).id]
-        for size in sizes:
-            while r.position() < size:
-                r.append(
-                    *(
-                        observed(r, t, luck.choice(list(TIERS)), luck.random() < 0.7, cost=0.1, vector=v)
-                        for t, v in known
-                    )
-                )
-            times = defaultdict(list)
-            for text in itertools.islice(fresh, calls):
-                made = timed(times["route"], tools["hooks_model-route"].call, r, {"task": text})
-                report = {"task": text, "model": made["model"], "outcome": "success"}
-                timed(times["outcome"], tools["hooks_model-outcome"].call, r, report)
-            earlier.append(made["id"])
-            old = earlier.pop(0)
-            timed(times["why"], r.why, old)
-            timed(times["undo, then route"], lambda ref: (r.undo(ref), r.route_model(texts[0])), old)
-            print(
-                f"{size:,} events:", ", ".join(f"{name} {np.median(ms):.2f} ms" for name, ms in times.items())
-            )
-
-
-def timed(times_ms, function, *arguments):
-    started = time.thread_time()
-    result = function(*arguments)
-    times_ms.append(1000 * (time.thread_time() - started))
-    return result
-
-
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (swebench, drift, mmlu, speed)}
+    parts = {part.__name__: part for part in (swebench, drift, mmlu)}
     for name in sys.argv[2:] or parts:
         parts[name](Path(sys.argv[1]))

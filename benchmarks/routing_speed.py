@@ -3,35 +3,18 @@
 import random
 import sys
 import tempfile
-import time
 from itertools import cycle, islice
 from pathlib import Path
 
-import numpy as np
 from ruflo.api import Ruflo
 from ruflo.api.routing.tasks import task_fields
 from ruflo.ledger.events.routing import RouteRewarded
 
 from .texts import real_texts
+from .timing import timed
 
 DISTINCT = 5000
 BATCH = 10_000
-
-
-def timed(name, calls):
-    """Wall-clock time, and the processor time of all threads, which a busy machine does not inflate."""
-    spent = []
-    for call in calls:
-        started = time.perf_counter(), time.process_time()
-        call()
-        spent.append((time.perf_counter() - started[0], time.process_time() - started[1]))
-    wall, cpu = np.array(spent).T * 1000
-    print(
-        f"{name}: median {np.median(wall):.2f} ms, mean {wall.mean():.2f}, slowest {wall.max():.2f}; "
-        f"CPU median {np.median(cpu):.2f}, mean {cpu.mean():.2f}",
-        flush=True,
-    )
-    return wall.mean() / 1000
 
 
 def fill(r, texts, events, luck):

@@ -5,6 +5,8 @@ import subprocess
 import time
 from pathlib import Path
 
+import numpy as np
+
 
 def once_ms(call):
     started = time.perf_counter()
@@ -16,6 +18,22 @@ def median_ms(call, runs):
     """The first call only warms up."""
     call()
     return statistics.median(once_ms(call) for _ in range(runs))
+
+
+def timed(name, calls):
+    """Wall-clock time, and the processor time of all threads, which a busy machine does not inflate."""
+    spent = []
+    for call in calls:
+        started = time.perf_counter(), time.process_time()
+        call()
+        spent.append((time.perf_counter() - started[0], time.process_time() - started[1]))
+    wall, cpu = np.array(spent).T * 1000
+    print(
+        f"{name}: median {np.median(wall):.2f} ms, mean {wall.mean():.2f}, slowest {wall.max():.2f}; "
+        f"CPU median {np.median(cpu):.2f}, mean {cpu.mean():.2f}",
+        flush=True,
+    )
+    return wall.mean() / 1000
 
 
 def run(command, project, environment, stdin=""):
