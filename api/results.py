@@ -4,6 +4,12 @@ from datetime import UTC, datetime
 
 from pydantic import BaseModel, ConfigDict
 
+from ..ledger.errors import Damaged
+from ..ledger.records import FARTHEST_MS
+
+_CALENDAR_S = [datetime(*day, tzinfo=UTC).timestamp() for day in ((1, 1, 8), (9999, 12, 24))]
+"""Its ends, with room for any time zone."""
+
 
 class Result(BaseModel):
     """A typed answer. Its field names are also those of `--json`."""
@@ -21,4 +27,7 @@ class Receipt(Result):
 
 
 def moment(time_ms: int) -> datetime:
-    return datetime.fromtimestamp(time_ms / 1000, UTC)
+    if type(time_ms) not in (int, float) or abs(time_ms) > FARTHEST_MS:
+        raise Damaged("the time of an event is damaged; run `ruflo verify`")
+    first_s, last_s = _CALENDAR_S
+    return datetime.fromtimestamp(min(max(time_ms / 1000, first_s), last_s), UTC)

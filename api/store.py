@@ -181,21 +181,22 @@ class Store:
                 self.author = before
 
     @contextmanager
-    def writing(self) -> Iterator[Appender]:
+    def writing(self, *, repairing: bool = False) -> Iterator[Appender]:
         """Hold the write lock, to read and then append with nothing in between. Blocks nest.
 
         All that is appended becomes durable together when the outermost block ends. Until then no read sees it.
         """
-        if self._appender:
-            yield self._appender
-            return
-        with self.mutex, appending(self.log) as appender:
-            self._appender, start = appender, appender.head
-            try:
-                yield appender
-            finally:
-                self._appender = None
-        self.commits += appender.head != start
+        with self.mutex:  # First, or one thread would join the block of another.
+            if self._appender:
+                yield self._appender
+                return
+            with appending(self.log, repairing=repairing) as appender:
+                self._appender, start = appender, appender.head
+                try:
+                    yield appender
+                finally:
+                    self._appender = None
+            self.commits += appender.head != start
 
     def append(self, *events: Event | Draft) -> list[Entry[Any]]:
         """Append events, and return an entry for each. A draft whose id is already there adds nothing."""

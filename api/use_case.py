@@ -3,10 +3,12 @@
 import sqlite3
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from typing import Any, TypeVar, cast
 
 from ..ledger.backends import Interrupted
+from ..ledger.errors import Damaged
 from ..ledger.events.audit import Erased
 from ..ledger.log import Filter
 from ..ledger.resting import erase_resting, erased_in
@@ -18,6 +20,7 @@ from .store import Store
 F = TypeVar("F", bound=Callable[..., Any])
 
 _ERASURES = Filter([Erased.topic])
+_SCRUBBED = "scrubbed"
 
 
 def use_case(function: F) -> F:
@@ -52,7 +55,8 @@ def _healing(store: Store, call: Callable[[], Any]) -> Any:
     commits = store.commits
     try:
         store.follow_team()
-        finish_erasures(store)
+        with suppress(Damaged):  # A call that the damage affects says so, and one that repairs it must run.
+            finish_erasures(store)
         return call()
     except Interrupted:
         if store.commits != commits:
@@ -69,7 +73,7 @@ def _healing(store: Store, call: Callable[[], Any]) -> Any:
 def finish_erasures(store: Store) -> None:
     """Clear erased bytes out of this machine's files: after an erasure here, a killed one, or a teammate's."""
     for position in store.log.latest(1, 2**62, _ERASURES):
-        note, done = store.folder / "scrubbed", f"{store.log.id} {position}".encode()
+        note, done = store.folder / _SCRUBBED, f"{store.log.id} {position}".encode()
         if not note.exists() or note.read_bytes() != done:
             store.log.backend.scrub()
             store.runner.scrub()
@@ -77,3 +81,8 @@ def finish_erasures(store: Store) -> None:
                 erase_resting(store.folder, erased_in(store.log), store.author, store.timeout_s)
             note.touch(mode=0o600)
             note.write_bytes(done)
+
+
+def doubt_erasures(store: Store) -> None:
+    """Have the next call clear the files again, because the ledger is not the one that was cleared."""
+    (store.folder / _SCRUBBED).unlink(missing_ok=True)

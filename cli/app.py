@@ -58,6 +58,8 @@ class _Lazy(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
+            if ctx.resilient_parsing:  # Shell completion, which must not complain.
+                return None
             raise click.exceptions.NoSuchCommand(cmd_name, possibilities=COMMANDS, ctx=ctx)
         module, function = COMMANDS[cmd_name].split(":")
         return getattr(import_module(f".commands.{module}", __package__), function)
@@ -100,9 +102,14 @@ def run(arguments: Sequence[str], shell: Shell | None = None) -> int:
         click.echo(error.format_message())
         return 0
     except click.ClickException as error:
-        _complain(error.format_message())
+        from ..api.redaction import redact
+
+        _complain(redact(error.format_message())[0])  # It quotes arguments, such as a database's URL.
         return error.exit_code
     except RufloError as error:
+        _complain(str(error))
+        return 1
+    except OSError as error:  # Use cases report their own, so this is the shell's: output to a full disk.
         _complain(str(error))
         return 1
     except click.Abort:

@@ -18,6 +18,8 @@ from .witness import Head
 _RETRACTIONS = {Undone.topic: Link.UNDOES, Erased.topic: Link.ERASES}
 _STANDING = f"""SELECT id, position, EXISTS (SELECT 1 FROM links WHERE target = entries.position
     AND kind >= {Link.UNDOES:d}) FROM entries WHERE id IN ({{}})"""
+_TOPICS = "SELECT position, topic FROM entries WHERE position IN ({})"
+_ERASE = "UPDATE entries SET salt = NULL, body = NULL, blob = NULL WHERE position = ?"
 
 
 class Author(NamedTuple):
@@ -103,10 +105,11 @@ class Appender:
             self._log, [(head.position, record) for head, record in self._sealed], self._positions
         ):
             backend.execute("INSERT INTO links VALUES (?, ?, ?)", sorted(links))
-        if doomed := [(target,) for target, kind, _ in links if kind == Link.ERASES]:
-            backend.execute(
-                "UPDATE entries SET salt = NULL, body = NULL, blob = NULL WHERE position = ?", doomed
-            )
+        if doomed := [target for target, kind, _ in links if kind == Link.ERASES]:
+            for position, topic in self._log.among(_TOPICS, doomed):
+                if topic in _RETRACTIONS:  # Every fold needs its targets.
+                    raise Refused(f"event {position} ({topic}) cannot be erased")
+            backend.execute(_ERASE, [(position,) for position in doomed])
         self._sealed.clear()
         self._waiting.clear()
         self._positions.clear()
@@ -150,13 +153,11 @@ def links_of(
 def appending(log: Log, *, repairing: bool = False) -> Iterator[Appender]:
     """Hold the write lock. What was added is durable when the block ends, or else none of it is there.
 
-    Only a repair may write to a ledger that has lost its end, and only if it brings that end back.
+    Only a repair may write to a ledger that has lost its end.
     """
     with log.backend.transaction():
         appender = Appender(log, log.last() if repairing else log.head())
         yield appender
         appender.flush()
-        if repairing:
-            log.head()
     with suppress(OSError):  # The events are durable; a note that lags them is no fault.
         log.witness.write(appender.head)

@@ -60,4 +60,5 @@ def _record(fields: dict[str, Any]) -> tuple[Head, Sealed]:
     payload = None
     if "body" in fields:
         payload = Payload(bytes.fromhex(fields["salt"]), fields["body"].encode(), b64decode(fields["blob"]))
-    return head, Sealed(str(fields["topic"]), parse_header(head.position, state), state, payload)
+    topic = fields["topic"].encode().decode()  # JSON can spell text that is not Unicode.
+    return head, Sealed(topic, parse_header(head.position, state), state, payload)

@@ -76,14 +76,15 @@ class Database:
         except FileNotFoundError:
             return True
 
+    def edition(self) -> int:
+        """A number that changes when any process rewrites the whole file."""
+        return self.connection.execute("PRAGMA schema_version").fetchall()[0][0]
+
     def scrub(self) -> None:
         """Leave no byte of a deleted row, in free space or in the journal."""
         with self.lock:
             self.connection.execute("VACUUM")
-            self.empty_journal()
-
-    def empty_journal(self) -> None:
-        busy, *_ = self.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            busy, *_ = self.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
         if busy:
             raise Unavailable(f"a reader keeps {self.path} open, so its journal cannot be emptied yet")
 

@@ -1,6 +1,7 @@
 """Reading the ledger."""
 
 import os
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -53,10 +54,13 @@ class Log:
                 first = [("format", str(FORMAT)), ("id", os.urandom(6).hex())]
                 backend.execute("INSERT INTO meta VALUES (?, ?) ON CONFLICT DO NOTHING", first)
             meta = dict(backend.query("SELECT name, value FROM meta"))
-        if int(meta["format"]) > FORMAT:
+        format, self.id = str(meta.get("format")), str(meta.get("id"))
+        if format.isdecimal() and int(format) > FORMAT:
             backend.close()
-            raise TooNew(f"{backend.name} has format {meta['format']}, from a newer ruflo; upgrade ruflo")
-        self.id: str = meta["id"]
+            raise TooNew(f"{backend.name} has format {format}, from a newer ruflo; upgrade ruflo")
+        if not (format.isdecimal() and re.fullmatch("[0-9a-f]{12}", self.id)):  # The id names files.
+            backend.close()
+            raise Damaged(f"the format or id of {backend.name} is damaged; restore it from an export")
         self.witness = Witness(folder / f"{self.id}.head")
 
     def close(self) -> None:
@@ -66,7 +70,10 @@ class Log:
     def last(self) -> Head:
         """The last event that is there, even if later ones were lost."""
         rows = self.backend.query("SELECT position, hash FROM entries ORDER BY position DESC LIMIT 1")
-        return Head(*rows[0]) if rows else Head()
+        head = Head(*rows[0]) if rows else Head()
+        if type(head.hash) is not bytes:
+            raise Damaged(f"event {head.position} was changed: its hash cannot be read")
+        return head
 
     def head(self) -> Head:
         """The last event, once it is known that none that this machine wrote has been lost."""

@@ -5,9 +5,9 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from .errors import Damaged, TooNew
 from .events import catalogue
@@ -18,6 +18,10 @@ FORMAT = 1
 
 GENESIS = bytes(32)
 SALT_BYTES = 16
+FARTHEST_MS = 10**15
+"""No time is farther than this from 1970, which is well past either end of the calendar."""
+
+_Time = Annotated[int, Field(ge=-FARTHEST_MS, le=FARTHEST_MS)]
 
 E = TypeVar("E", covariant=True)
 
@@ -60,9 +64,9 @@ class Header(Frozen):
     """The part of an event that the chain covers. It is never changed, not even by a merge."""
 
     id: str
-    version: int = 1
-    time_ms: int
-    recorded_ms: int | None = None
+    version: int = Field(default=1, ge=1, lt=2**31)
+    time_ms: _Time
+    recorded_ms: _Time | None = None
     """When it was appended, if that is not when it happened."""
     source: str
     session: str | None = None

@@ -53,7 +53,8 @@ _GAINED = _sums(_new, _new.c.subject.is_(None))
 _TOUCHED = select(_new.c.subject).where(_new.c.subject.is_not(None))
 _OF_SUBJECTS = _sums(tallies, among(tallies.c.subject, "subjects"), _counts)
 _EXPIRED = _sums(tallies, tallies.c.until_ms <= bindparam("now_ms"), func.likely(_counts))
-_RECENT = _sums(tallies, tallies.c.time_ms >= bindparam("since_ms"), func.likely(_counts))
+_lasts = tallies.c.until_ms.is_(None) | (tallies.c.until_ms > bindparam("now_ms"))
+_RECENT = _sums(tallies, tallies.c.time_ms >= bindparam("since_ms"), func.likely(_counts & _lasts))
 
 
 class Totals:
@@ -95,7 +96,7 @@ def totals(view: View[Totals], now_ms: int, since_ms: int | None = None) -> Tota
         result.add(view.state.rows())
         result.add(view.stream(_EXPIRED, now_ms=now_ms), -1)
     else:
-        result.add(view.stream(_RECENT, since_ms=since_ms))
+        result.add(view.stream(_RECENT, since_ms=since_ms, now_ms=now_ms))
     return result
 
 

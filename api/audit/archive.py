@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import IO
 
 from ...ledger import archive, chain, links
-from ...ledger.appender import appending
 from ...ledger.errors import Refused
 from ...ledger.events.audit import Erased, Undone
 from ...ledger.log import BATCH
@@ -17,8 +16,8 @@ from ...ledger.witness import Head
 from ...projections.runner.folding import Progress, quietly
 from ..results import Result
 from ..store import Store
-from ..use_case import finish_erasures, use_case
-from .retraction import take
+from ..use_case import doubt_erasures, finish_erasures, use_case
+from .retraction import take, take_for_good
 
 File = str | os.PathLike[str] | IO[str]
 
@@ -40,6 +39,7 @@ def export_ledger(store: Store, file: File, *, overwrite: bool = False) -> Expor
     """Write every event as JSON lines. A file appears whole or not at all, and only its owner can read it."""
     if not isinstance(file, str | os.PathLike):
         head = archive.write(file, chain.sealed(store.log))
+        file.flush()
         return Exported(events=head.position, head=head.hash.hex())
     path = Path(file)
     if path.exists() and not (overwrite and path.is_file()):
@@ -50,7 +50,6 @@ def export_ledger(store: Store, file: File, *, overwrite: bool = False) -> Expor
         (partial := Path(scratch, path.name)).touch(mode=0o600)
         with partial.open("w", encoding="utf-8") as stream:
             exported = export_ledger(store, stream)
-            stream.flush()
             os.fsync(stream.fileno())
         partial.replace(path)
     return exported
@@ -69,7 +68,7 @@ def import_ledger(store: Store, file: File, *, progress: Progress = quietly) -> 
 def merge(store: Store, records: Iterable[tuple[Head, Sealed]], progress: Progress = quietly) -> Imported:
     """Append another ledger's records, unchanged. Where this one is its first part, the hashes stay too."""
     added, seen, records = 0, 0, iter(records)
-    with appending(store.log, repairing=True) as appender:
+    with store.writing(repairing=True) as appender:
         store.commits += 1  # The records can be read only once, so this call is never retried.
         while batch := [record for _, record in islice(records, BATCH // 4)]:
             known = store.log.find(record.header.id for record in batch)
@@ -77,10 +76,13 @@ def merge(store: Store, records: Iterable[tuple[Head, Sealed]], progress: Progre
                 if record.header.id not in known:
                     appender.add_sealed(record)
                     added += 1
+                    if record.topic == Erased.topic:
+                        doubt_erasures(store)
             appender.flush()
             seen += len(batch)
             progress(seen, 0)
-    _carry_retractions(store)
+        _carry_retractions(store)
+    finish_erasures(store)
     head = store.log.head()
     return Imported(added=added, already_here=seen - added, position=head.position, head=head.hash.hex())
 
@@ -88,15 +90,13 @@ def merge(store: Store, records: Iterable[tuple[Head, Sealed]], progress: Progre
 def _carry_retractions(store: Store) -> None:
     """One side may have built on an event that the other took back. That goes the same way."""
     log, statement = store.log, "SELECT DISTINCT target FROM links WHERE kind = ?"
-    with store.writing():
-        head = store.position()
-        erased, undone = (
-            [t for (t,) in log.backend.query(statement, [int(k)])]
-            for k in (links.Link.ERASES, links.Link.UNDOES)
-        )
-        doomed = links.erasable(log, links.descendants(log, erased, head))
-        take(store, Erased, doomed, doomed, preview=False)
-        orphans = links.descendants(log, links.undone(log, undone, head), head)
-        orphans -= links.withdrawn(log, orphans, head) | doomed
-        take(store, Undone, orphans, orphans, preview=False)
-    finish_erasures(store)
+    head = store.position()  # This fails if the ledger had lost its end, and still has.
+    erased, undone = (
+        [target for (target,) in log.backend.query(statement, [int(kind)])]
+        for kind in (links.Link.ERASES, links.Link.UNDOES)
+    )
+    doomed = links.descendants(log, erased, head)
+    take_for_good(store, doomed, preview=False)
+    orphans = links.descendants(log, links.undone(log, undone, head), head)
+    orphans -= links.withdrawn(log, orphans, head) | doomed
+    take(store, Undone, orphans, orphans, preview=False)

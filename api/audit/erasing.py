@@ -1,9 +1,11 @@
 """Erase: undo for good, with the bytes destroyed."""
 
 import json
+import re
 import unicodedata
 from collections.abc import Callable, Iterable
 
+from ...learners.embedder import IDENTITY
 from ...ledger import links
 from ...ledger.errors import Refused
 from ...ledger.events.audit import Erased, LossAccepted, Undone
@@ -13,9 +15,11 @@ from ...ledger.resting import erase_resting
 from .. import inputs
 from ..store import Ref, Store
 from ..use_case import finish_erasures, use_case
-from .retraction import Taken, take
+from .retraction import Taken, take_for_good
 
 _KEPT = (Undone.topic, Erased.topic, LossAccepted.topic)
+_MADE_UP = re.compile(f"e?[0-9a-f]{{20}}|{re.escape(IDENTITY)}")
+"""What ruflo itself writes into events: ids, a key's hash and the embedding model's name."""
 
 
 @use_case
@@ -41,8 +45,7 @@ def erase(
             raise Refused(f"event {entry.position} ({entry.topic}) holds no text, and cannot be erased")
         named.add(entry.position)
     with store.writing():
-        doomed = links.erasable(store.log, named | links.descendants(store.log, named, store.position()))
-        taken = take(store, Erased, doomed, doomed, preview)
+        taken = take_for_good(store, named | links.descendants(store.log, named, store.position()), preview)
     finish_erasures(store)
     if key is not None or matching is not None:  # What is from before a join is in the project's own ledger.
         ids = erase_resting(
@@ -65,9 +68,11 @@ def _test(key: str | None, namespace: str, text: str | None) -> Callable[[Event]
 
 
 def _texts(event: Event) -> list[str]:
-    """A person's JSON can hold a number worth erasing. Other numbers, such as seeds, would match by chance."""
-    values = (getattr(event, name, None) for name in ("value", "metadata", "details"))
-    return [*inputs.strings(event), *(json.dumps(value) for value in values if value)]
+    """What a person may have written, down to a number in their JSON. Ids and seeds would match by chance."""
+    fields = vars(event)
+    values = [fields.get(name) for name in ("value", "metadata", "details", "key", "task", "text")]
+    others = (text for text in inputs.strings(event) if not _MADE_UP.fullmatch(text))
+    return [*others, *(v if isinstance(v, str) else json.dumps(v) for v in values if v)]
 
 
 def _holding(log: Log, holds: Callable[[Event], bool]) -> list[int]:

@@ -1,7 +1,6 @@
 """Probes of the store and the machine. Each measures; none estimates."""
 
 import os
-import resource
 import statistics
 import sys
 import tempfile
@@ -87,6 +86,8 @@ def _hooks(store: Store) -> Probe:
 
 
 def _memory(_: Store) -> Probe:
+    import resource  # Here, because Windows lacks it and every command imports this module.
+
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     return Probe(
         detail=f"this process peaked at {peak / 1e6:.0f} MB",

@@ -14,7 +14,7 @@ from ...projections.runner.folding import Progress, quietly
 from .. import inputs
 from ..results import Result
 from ..store import Store
-from ..use_case import use_case
+from ..use_case import doubt_erasures, use_case
 
 Stages = Callable[[str], Progress]
 """Gives the `Progress` for a stage of long work, by its name."""
@@ -62,15 +62,16 @@ def rebuild(
 
 def _accept_loss(store: Store) -> None:
     with suppress(Damaged):
+        store.position()
         for projection in _chosen(None):
-            store.view(projection)
+            store.runner.follower(projection).check()
         return
-    with store.log.backend.transaction():
-        lost_through = store.log.witness.read().position
-        store.log.witness.write(store.log.last())
+    # The record comes first, so that a kill cannot leave a loss that is neither reported nor recorded.
+    with store.writing(repairing=True):
+        store.append(LossAccepted(lost_through=store.log.witness.read().position))
+        doubt_erasures(store)
     for projection in _chosen(None):
         store.runner.discard(projection)
-    store.append(LossAccepted(lost_through=lost_through))
 
 
 @use_case

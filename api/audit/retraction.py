@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Collection
 
-from ...ledger.events.audit import Retraction
+from ...ledger import links
+from ...ledger.events.audit import Erased, Retraction, Undone
 from ..results import Result
 from ..store import Store
 from .timeline import Line, lines
@@ -16,6 +17,7 @@ class Taken(Result):
 
     id: str | None = None
     position: int | None = None
+    preview: bool
     count: int
     by_type: dict[str, int]
     events: list[Line]
@@ -38,6 +40,7 @@ def take(
     """Append a retraction of `targets`, and give an account of the `affected` among them."""
     known = labels(store, {*targets, *affected})
     taken = Taken(
+        preview=preview,
         count=len(affected),
         by_type=dict(Counter(known[position][1] for position in affected).most_common()),
         events=lines(store, store.log.at(sorted(affected)[:LISTED]), store.position()),
@@ -46,3 +49,13 @@ def take(
         (entry,) = store.append(kind(targets=tuple(known[position][0] for position in sorted(targets))))
         taken.id, taken.position = entry.id, entry.position
     return taken
+
+
+def take_for_good(store: Store, positions: set[int], preview: bool) -> Taken:
+    """Erase events. An undo among them cannot be erased, so it is lifted if that brings anything back."""
+    log, doomed = store.log, links.erasable(store.log, positions)
+    spared = positions - doomed
+    undos = spared - links.withdrawn(log, spared, store.position())
+    lifted = {undo for undo in undos if links.erasable(log, links.reach(log, [undo])) - doomed}
+    take(store, Undone, lifted, lifted, preview)
+    return take(store, Erased, doomed, doomed, preview)

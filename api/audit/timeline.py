@@ -125,7 +125,7 @@ def events(
 ) -> list[Shown]:
     """The last events, oldest first. `which` takes `type`, `source`, `session`, `writer`, `since`, `until`."""
     end = _end(store, at)
-    through = end if before is None else min(end, before - 1)
+    through = end if before is None else max(0, min(end, before - 1))
     positions = store.log.latest(inputs.check_count(limit, "limit"), through, selection(**which))
     return _shown(store, store.log.at(positions), end)
 

@@ -21,6 +21,7 @@ from ..audit import archive
 from ..faults import translated
 from ..results import Result
 from ..store import Store
+from ..use_case import doubt_erasures
 
 Project = str | os.PathLike[str] | None
 
@@ -79,7 +80,7 @@ def join(
             merged = archive.merge(shared, chain.sealed(own.log), progress).added if merge else 0
             team.write(own.folder, note)
             # The next call then looks again at what the team has erased, for the ledger that now rests.
-            (own.folder / "scrubbed").unlink(missing_ok=True)
+            doubt_erasures(own)
         _drop_projections(own.folder, but=shared.log)
         ids = [id for (id,) in own.log.backend.query("SELECT id FROM entries")]
         return Joined(

@@ -17,24 +17,26 @@ preview_option = click.option("--preview", "--dry-run", is_flag=True, help="Only
 yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask.")
 
 
-def _draw(screen: "Screen", taken: Taken, done: str, would: str) -> None:
+def _draw(screen: "Screen", taken: Taken, verb: str) -> None:
     from ..screen import counted
 
     if not taken.count:
-        screen.say(f"There is nothing to {would}.")
+        screen.say(f"There is nothing to {verb}.")
         return
-    screen.say(
-        (f"{done if taken.position else f'This would {would}'} {counted(taken.count, 'event')}:", "bold")
-    )
+    lead = f"This would {verb}" if taken.preview else "Undid"
+    screen.say((f"{lead} {counted(taken.count, 'event')}:", "bold"))
     screen.events(taken.events)
-    if taken.count > len(taken.events):
+    listed = sum(taken.by_type.values())
+    if taken.count > listed:
+        screen.note(f"  {taken.count - listed:,} in this project's own ledger, from before it joined.")
+    if listed > len(taken.events):
         screen.note("  In all: " + ", ".join(f"{count:,} {type}" for type, count in taken.by_type.items()))
 
 
 def draw_undo(screen: "Screen", taken: Taken) -> None:
     from ..screen import counted
 
-    _draw(screen, taken, "Undid", "undo")
+    _draw(screen, taken, "undo")
     if taken.restored:
         screen.say(f"That brings back {counted(taken.restored, 'event')}.")
     if taken.kept:
@@ -45,14 +47,13 @@ def draw_undo(screen: "Screen", taken: Taken) -> None:
 
 
 def _draw_erase(screen: "Screen", taken: Taken) -> None:
-    if taken.position:
-        from ..screen import counted
+    from ..screen import counted
 
-        screen.say(
-            f"Erased {counted(taken.count, 'event')} from every file of the store (#{taken.position})."
-        )
+    if taken.preview or not taken.count:
+        _draw(screen, taken, "erase")
     else:
-        _draw(screen, taken, "Erased", "erase")
+        record = f" (#{taken.position})" if taken.position else ""
+        screen.say(f"Erased {counted(taken.count, 'event')} from every file of the store{record}.")
 
 
 @click.command(epilog="Examples: ruflo undo 42, or ruflo undo --source mcp --since 2h")

@@ -1,12 +1,14 @@
 """Taking events back."""
 
+from pydantic import Field
+
 from .base import Event
 
 
 class Retraction(Event):
     """`targets` holds the ids of the events that were named, then of all that came from them."""
 
-    targets: tuple[str, ...]
+    targets: tuple[str, ...] = Field(min_length=1)
 
     def _events(self) -> str:
         first, *rest = self.targets

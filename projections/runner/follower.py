@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Generic
 
@@ -38,7 +38,7 @@ class Follower(Generic[S]):
                 with transaction(self.database.connection):
                     self._folding.create()
                     self._folding.index()
-        self.states = States(projection, path.with_suffix(".npz"), lock, log, self._folding.checkpoint)
+        self.states = States(projection, self.database, log, self._folding.checkpoint)
         self.checkpoint = self._folding.checkpoint()
         self._seen = self.checkpoint.position
 
@@ -53,6 +53,7 @@ class Follower(Generic[S]):
 
     def view(self, at: int) -> View[S]:
         self.catch_up(at)
+        self.states.refresh()
         return View(
             self.database.connection, self._log, at, lambda view: self.states.get(view, self.checkpoint)
         )
@@ -83,15 +84,19 @@ class Follower(Generic[S]):
         self.checkpoint = self._folding.checkpoint()
         self._seen = self.checkpoint.position
 
-    def digests(self, progress: Progress) -> tuple[str, str]:
-        """The digests of the rows as they are, and as a rebuild makes them."""
+    def digests(self, progress: Progress) -> tuple[str | None, str]:
+        """The digests of the rows as they are (None if damaged), and as a rebuild makes them."""
         self.catch_up(self._log.head().position)
         with self._refolded(progress) as fresh, self.database.connection as connection:
             with self._lock:
                 self.catch_up(self._fold(fresh, quietly).position)
                 connection.execute("BEGIN")
                 self._folding.checkpoint()  # This read pins the rows, so that others can write on.
-            return self._folding.digest(), fresh.digest()
+            stored = None
+            with suppress(sqlite3.DatabaseError):
+                # Queries go through the indexes, which a digest of the rows does not cover.
+                stored = self._folding.digest() if intact(connection) else None
+            return stored, fresh.digest()
 
     @contextmanager
     def _refolded(self, progress: Progress) -> Iterator[Folding]:
@@ -111,6 +116,11 @@ class Follower(Generic[S]):
             progress(reached.position, through)
             if reached.position >= through:
                 return reached
+
+
+def intact(connection: sqlite3.Connection) -> bool:
+    """Whether a database passes SQLite's own check."""
+    return connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
 
 
 def remove(path: Path) -> None:

@@ -10,7 +10,7 @@ from ...ledger.database import Lock
 from ...ledger.log import Log
 from .. import named, names
 from .folding import Progress
-from .follower import Follower, remove, stem
+from .follower import Follower, intact, remove, stem
 from .projection import Projection, S
 
 
@@ -103,7 +103,7 @@ class Runner:
             try:
                 for table in (*(table.name for table in projection.tables), "hidden", "checkpoint"):
                     connection.execute(f'SELECT * FROM "{table}" LIMIT 0')
-                return connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
+                return intact(connection)
             except sqlite3.DatabaseError as error:
                 return error.sqlite_errorcode & 0xFF not in DAMAGE
 

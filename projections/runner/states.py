@@ -5,13 +5,12 @@ import os
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Generic, cast
 
 import numpy as np
 
-from ...ledger.database import Lock
-from ...ledger.errors import Unavailable
+from ...ledger.database import Database
+from ...ledger.errors import Damaged, RufloError, Unavailable
 from ...ledger.log import Log
 from .folding import Checkpoint
 from .projection import Projection, S
@@ -32,16 +31,22 @@ class States(Generic[S]):
     """The present state, and the last past one that was asked for."""
 
     def __init__(
-        self, projection: Projection[S], path: Path, lock: Lock, log: Log, stored: Callable[[], Checkpoint]
+        self, projection: Projection[S], database: Database, log: Log, stored: Callable[[], Checkpoint]
     ) -> None:
         self._projection = projection
-        self.path = path
-        self._lock = lock
+        self.path = database.path.with_suffix(".npz")
+        self._database = database
+        self._edition = database.edition()
         self._log = log
         self._stored = stored
         self._held: dict[bool, _Held] = {}
         self._saved = 0
         self._snapshot_cost_s = 0.0
+
+    def refresh(self) -> None:
+        """Drop what was worked out from rows that a rebuild, in any process, has since replaced."""
+        if (edition := self._database.edition()) != self._edition:
+            self._edition, self._held, self._saved = edition, {}, 0
 
     def get(self, view: View[S], checkpoint: Checkpoint) -> S:
         present = view.at >= checkpoint.changed
@@ -55,7 +60,14 @@ class States(Generic[S]):
             return cast("S", None)
         started = time.perf_counter()
         if held.position != target:
-            held.state.advance(view.as_of(target), held.position)
+            try:
+                held.state.advance(view.as_of(target), held.position)
+            except RufloError:
+                raise
+            except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+                raise Damaged(
+                    f"{self._projection.name} cannot use its rows ({error!r}); run `ruflo rebuild`"
+                ) from error
             held.position = target
         self._held[present] = held
         if present and time.perf_counter() - started > max(_SLOW_S, 2 * self._snapshot_cost_s):
@@ -72,9 +84,10 @@ class States(Generic[S]):
             return
         started = time.perf_counter()
         mark = np.array([str(held.position), self._mark(held.position, held.erased)])
-        with self._lock:
-            if self._stored().erased != held.erased:
-                return  # It holds what another process has just erased.
+        with self._database.lock:
+            rebuilt = self._database.replaced() or self._database.edition() != self._edition
+            if rebuilt or self._stored().erased != held.erased:
+                return  # It holds what another process has just erased or mended.
             partial = self.path.with_suffix(".partial")
             with os.fdopen(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
                 np.savez(file, allow_pickle=False, _mark=mark, **held.state.dump())

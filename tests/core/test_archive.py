@@ -1,7 +1,10 @@
 import io
+import shutil
+import sys
 
 import pytest
 from ruflo.api import Damaged, Refused, Ruflo, TooNew
+from ruflo.ledger import links
 from support import files_holding
 
 
@@ -95,3 +98,37 @@ def test_export_never_replaces_a_file_unasked(cli, project):
     assert "already exists" in cli("export", "notes.txt").err
     assert (project / "notes.txt").read_text() == "mine"
     assert cli("export", "notes.txt", "--force").code == 0
+
+
+def test_a_merge_that_dies_before_it_carries_an_erasure_adds_nothing(r, other, monkeypatch):
+    decision = r.route("rename the zanzibar module")
+    send(r, other)
+    other.feedback(decision=decision.id, reward=1)
+    r.erase(decision.id)
+    before = other.verify()
+    monkeypatch.setattr(links, "descendants", lambda *_: sys.exit())
+    with pytest.raises(SystemExit):
+        send(r, other)
+    assert other.verify() == before
+
+
+@pytest.mark.parametrize("repair", ["import", "accept"])
+def test_a_ledger_put_back_from_before_an_erasure_can_be_repaired_and_erased(project, cli, tmp_path, repair):
+    with Ruflo.open(project) as r:
+        r.erase(r.store("first", "goes early").position)
+        secret = r.store("door", "the word is zanzibar")
+        r.search("door")
+    shutil.copy(r.folder / "ledger.db", tmp_path / "old.db")
+    cli("erase", secret.position, "--yes")
+    cli("export", tmp_path / "backup.jsonl")
+    shutil.copy(tmp_path / "old.db", r.folder / "ledger.db")
+    assert "history was lost" in cli("stats").err
+    assert cli("events", "tail").code == 0
+    with Ruflo.open(project) as r:
+        if repair == "import":
+            r.import_ledger(tmp_path / "backup.jsonl")
+        else:
+            r.rebuild(accept_loss=True)
+            r.erase(secret.position)
+        assert files_holding(project, "zanzibar") == []
+        assert r.verify().ok

@@ -1,8 +1,9 @@
 import json
+import os
 import subprocess
 
 import pytest
-from support import RUFLO
+from support import RUFLO, ruflo
 
 HOSTILE = "fix [bold]this[/bold] :smile: \x1b]0;owned\x07\x1b[2J \x9b31m \u202e now"
 
@@ -93,3 +94,27 @@ def test_project_may_come_before_or_after_the_command(cli, tmp_path):
 
 def test_no_data_reads_no_data(cli):
     assert "Mean reward: no data" in cli("stats").out
+
+
+def test_a_usage_error_shows_no_password(cli):
+    ran = cli("leave", "postgresql://ruflo:quillfeather9@db.invalid/ledgers")
+    assert "extra argument" in ran.err
+    assert "quillfeather9" not in ran.err
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="this system has no /dev/full")
+@pytest.mark.parametrize("command", ["stats", "export"])
+def test_output_to_a_full_disk_fails_in_one_line(project, command):
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([*RUFLO, command], cwd=project, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode != 0
+    assert "Traceback" not in done.stderr
+    assert "No space left" in done.stderr
+
+
+@pytest.mark.parametrize(("words", "offered"), [("ruflo events t", "plain,tail"), ("ruflo evnts t", "")])
+def test_completion_offers_commands_and_never_complains(project, words, offered):
+    asked = {"_RUFLO_COMPLETE": "bash_complete", "COMP_WORDS": words, "COMP_CWORD": "2"}
+    ran = ruflo(project, env=os.environ | asked)
+    assert (ran.code, ran.err) == (0, "")
+    assert offered in ran.out

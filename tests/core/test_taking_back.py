@@ -148,3 +148,29 @@ def test_erasing_by_text_finds_a_number_in_a_json_value(r):
     r.store("support line", {"phone": 5550142})
     assert r.erase(matching="5550142").count == 1
     assert files_holding(r.folder, "5550142") == []
+
+
+def test_erasing_by_text_does_not_match_ids_or_the_embedding_model(r):
+    decision = r.route("fix the crash")
+    r.feedback(decision=decision.id, reward=1)
+    r.store("port", "eighty")
+    subject = r.events(1)[0].data["subject"]
+    for text in (decision.id[3:9], subject[3:9], "minilm"):
+        assert r.erase(matching=text, preview=True).count == 0
+    for value in (subject, "we use MiniLM"):
+        r.store("note", value)
+    assert r.erase(matching=subject[3:9]).count == r.erase(matching="minilm").count == 1
+
+
+def test_erasing_a_revised_verdict_brings_back_what_it_overrode(r):
+    ended = r.record_trajectory("fix the crash in the parser", "success", agent="debugger")
+    before = r.stats().of("feedback")
+    r.erase(r.end_trajectory(ended.trajectory, "failure", revise=True).position)
+    assert r.stats().of("feedback") == before
+    assert before.mean == 1
+
+
+def test_a_fact_that_has_expired_is_not_counted_as_recent(r):
+    r.store("lease", "held", ttl=60)
+    later = datetime.fromtimestamp(time.time() + 120)
+    assert (r.stats(since="1h").memories, r.stats(since="1h", at=later).memories) == (1, 0)

@@ -100,12 +100,13 @@ def test_an_erasure_reaches_every_machine_and_the_resting_ledger(r, share, mate,
     assert r.verify().ok
 
 
-def test_text_that_was_never_shared_can_be_erased_while_joined(r, share, project):
+def test_text_that_was_never_shared_can_be_erased_while_joined(r, share, project, cli):
     r.store("door", f"the word is {MARKER}")
     r.store("kept", "harmless")
     assert r.search(MARKER)
     share()
-    assert r.erase(matching=MARKER).count == 1
+    assert "would erase 1 event" in cli("erase", "--matching", MARKER, "--preview").out
+    assert "Erased 1 event" in cli("erase", "--matching", MARKER, "--yes").out
     assert not files_holding(project, MARKER)
     leave(project)
     assert keys(r) == ["kept"]
