@@ -1,6 +1,6 @@
-"""The model bandit: cost and quality on SWE-bench, regret under drift, APGR on MMLU, and speed.
+"""The model bandit: cost and quality on SWE-bench, regret under drift, and APGR on MMLU.
 
-Name some of swebench, drift, mmlu and speed after the data folder to run only those.
+Name some of swebench, drift and mmlu after the data folder to run only those.
 """
 
 import itertools
