@@ -67,11 +67,7 @@ class _Lazy(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, names in SECTIONS.items():
             commands = {name: self.get_command(ctx, name) for name in names}
-            rows = [
-                (name.ljust(10), c.get_short_help_str(formatter.width - 16))
-                for name, c in commands.items()
-                if c
-            ]
+            rows = [(name.ljust(10), c.get_short_help_str(200)) for name, c in commands.items() if c]
             with formatter.section(title):
                 formatter.write_dl(rows)
 

@@ -41,6 +41,7 @@ project_option = click.option(
     callback=_remember_project,
     help="The project's folder, if not the current one.",
 )
+json_option = click.option("-j", "--json", "as_json", is_flag=True, help="Print JSON.")
 at_option = click.option(
     "--at", metavar="POSITION|TIME", help="Answer as of a position, a time or an age (2h)."
 )
@@ -69,7 +70,7 @@ def reports(
     """Call the command with the store, and draw what it returns, or print it as JSON."""
 
     def decorate(command: Command) -> Command:
-        @click.option("-j", "--json", "as_json", is_flag=True, help="Print JSON.")
+        @json_option
         @click.option("--format", "format_", type=click.Choice(["text", "table", "json"]), hidden=True)
         @with_store
         @wraps(command)

@@ -63,16 +63,15 @@ def _test(key: str | None, namespace: str, text: str | None) -> Callable[[Event]
     wanted = None if text is None else _folded([inputs.check_text(text, "text to match")])
     return lambda event: (
         (subject is not None and getattr(event, "subject", None) == subject)
-        or (wanted is not None and wanted in _folded(_texts(event)))
+        or (wanted is not None and _holds(event, wanted))
     )
 
 
-def _texts(event: Event) -> list[str]:
-    """What a person may have written, down to a number in their JSON. Ids and seeds would match by chance."""
-    fields = vars(event)
-    values = [fields.get(name) for name in ("value", "metadata", "details", "key", "task", "text")]
-    others = (text for text in inputs.strings(event) if not _MADE_UP.fullmatch(text))
-    return [*others, *(v if isinstance(v, str) else json.dumps(v) for v in values if v)]
+def _holds(event: Event, wanted: str) -> bool:
+    """A person's JSON can hold a number worth erasing. Seeds, and parts of ids, would match by chance."""
+    texts = (t for t in inputs.strings(event) if not _MADE_UP.fullmatch(t) or t == wanted)
+    values = (getattr(event, name, None) for name in ("value", "metadata", "details"))
+    return wanted in _folded([*texts, *(json.dumps(value) for value in values if value)])
 
 
 def _holding(log: Log, holds: Callable[[Event], bool]) -> list[int]:

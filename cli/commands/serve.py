@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ..frame import json_option
 from ..plain import json_text, printable
 from .mcp import tools_option
-from .team import json_option
 
 if TYPE_CHECKING:
     from ...api.teams.tokens import Tokens

@@ -3,10 +3,8 @@
 import click
 
 from ...api.teams import joining
-from ..frame import progress, project, project_option
+from ..frame import json_option, progress, project, project_option
 from ..plain import json_text, printable
-
-json_option = click.option("-j", "--json", "as_json", is_flag=True, help="Print JSON.")
 
 
 @click.command(epilog="Example: ruflo join postgresql://ruflo@db.internal/ledgers --name billing --merge")

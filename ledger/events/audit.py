@@ -1,17 +1,15 @@
 """Taking events back."""
 
-from pydantic import Field
-
 from .base import Event
 
 
 class Retraction(Event):
     """`targets` holds the ids of the events that were named, then of all that came from them."""
 
-    targets: tuple[str, ...] = Field(min_length=1)
+    targets: tuple[str, ...]
 
     def _events(self) -> str:
-        first, *rest = self.targets
+        first, *rest = self.targets or ["nothing"]
         return f"{first} and {len(rest)} more" if rest else first
 
 

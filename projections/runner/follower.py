@@ -79,8 +79,8 @@ class Follower(Generic[S]):
             with self._lock:
                 if self._fold(fresh, quietly).erased > started:
                     fresh.connection.execute("VACUUM")  # It may have folded an event that was then erased.
+                self.states.discard()  # First, so that no snapshot outlives the rows that it came from.
                 fresh.connection.backup(self.database.connection)
-                self.states.discard()
         self.checkpoint = self._folding.checkpoint()
         self._seen = self.checkpoint.position
 
@@ -91,11 +91,12 @@ class Follower(Generic[S]):
             with self._lock:
                 self.catch_up(self._fold(fresh, quietly).position)
                 connection.execute("BEGIN")
-                self._folding.checkpoint()  # This read pins the rows, so that others can write on.
-            stored = None
+                ours = self._folding.checkpoint()  # This read pins the rows, so that others can write on.
+            stored, theirs = None, fresh.checkpoint()
             with suppress(sqlite3.DatabaseError):
-                # Queries go through the indexes, which a digest of the rows does not cover.
-                stored = self._folding.digest() if intact(connection) else None
+                # Answers also depend on the checkpoint and the indexes, which a digest does not cover.
+                if (ours.changed, ours.erased) == (theirs.changed, theirs.erased) and intact(connection):
+                    stored = self._folding.digest()
             return stored, fresh.digest()
 
     @contextmanager

@@ -51,7 +51,6 @@ def learned(project):
             for value in (10**17, -(10**17), 10**30, -(10**30))
         ),
         export_of(LOSS).replace('"ledger.loss_accepted"', '"\\ud800"'),
-        export_of(("ledger.undone", {"targets": []}, {})),
         export_of(
             LOSS,
             ("ledger.undone", {"targets": ["event1"]}, {}),
@@ -64,6 +63,11 @@ def test_an_event_that_could_not_be_read_back_is_never_imported(r, text):
     with pytest.raises(RufloError):
         r.import_ledger(io.StringIO(text))
     assert r.events() == []
+
+
+def test_an_undo_of_nothing_is_imported_and_shown(r):
+    r.import_ledger(io.StringIO(export_of(("ledger.undone", {"targets": []}, {}))))
+    assert r.events()[0].summary == "undid nothing"
 
 
 def test_a_time_before_1970_is_imported_and_shown(r, cli):
@@ -93,6 +97,7 @@ def test_an_edited_ledger_is_named_in_one_line(project, learned, cli, script, co
     "script",
     [
         "UPDATE tallies SET label = CAST(x'ff' AS TEXT)",
+        "UPDATE checkpoint SET changed = 1",
         # An index that has lost its rows, over a table that is whole.
         "CREATE TABLE spare (x); PRAGMA writable_schema = ON;"
         "CREATE INDEX empty ON spare (x);"

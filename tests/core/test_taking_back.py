@@ -157,6 +157,8 @@ def test_erasing_by_text_does_not_match_ids_or_the_embedding_model(r):
     subject = r.events(1)[0].data["subject"]
     for text in (decision.id[3:9], subject[3:9], "minilm"):
         assert r.erase(matching=text, preview=True).count == 0
+    r.store("tagged", "by a token", tags=["0123456789abcdef0123"])
+    assert r.erase(matching="0123456789abcdef0123").count == 1
     for value in (subject, "we use MiniLM"):
         r.store("note", value)
     assert r.erase(matching=subject[3:9]).count == r.erase(matching="minilm").count == 1
