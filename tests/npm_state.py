@@ -26,6 +26,10 @@ def write(root, name, value):
     (root / name).write_text(json.dumps(value))
 
 
+def contents(root):
+    return {path: path.read_bytes() for path in root.rglob("*") if path.is_file()}
+
+
 def put(database, namespace, key, value, time_ms=THEN, status="active", expires=None):
     content = value if isinstance(value, str) else json.dumps(value)
     row = key, namespace, content, "[0.1]", '["old"]', "unknown", THEN, time_ms, expires, status

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +10,7 @@ from ...ledger.events.trajectories import TrajectoryStepped
 from ...ledger.records import Draft, derive_id
 from ..audit import figures
 from ..audit.integrity import Stages, unwatched
-from ..cutting import cut
-from ..memory import episodes, facts, recall
+from ..memory import episodes
 from ..memory.patterns import NewPattern, store_patterns
 from ..models import learning as models
 from ..outcomes import reward_of
@@ -22,9 +20,9 @@ from ..store import Store
 from ..use_case import use_case
 from . import rows
 from .files import FOLDERS, has_state
+from .memories import SOURCE, Collision, Keeper
 from .state import State
 
-SOURCE = "npm"
 BATCH = 200
 # With few outcomes, one alone seldom overrules the prior, and weighting them up routes better. With many it
 # routes worse. So a short history is weighted to count for this many, within a limit for each outcome.
@@ -39,14 +37,6 @@ class LeftOut(Result):
     where: str
     count: int
     why: str
-
-
-class Collision(Result):
-    """A key that another one equals once case and spacing are set aside, and the key that it got."""
-
-    namespace: str
-    key: str
-    kept_as: str
 
 
 class NpmImported(Result):
@@ -88,7 +78,7 @@ def import_npm(
         added=store.position() - before,
         already_here=importer.already_here,
         position=store.position(),
-        collisions=importer.collisions,
+        collisions=importer.keeper.collisions,
         left_out=[LeftOut(where=where, count=n, why=why) for (where, why), n in (+state.left_out).items()],
         damaged=state.damaged,
     )
@@ -102,7 +92,8 @@ class _Importer:
     def __init__(self, store: Store, state: State) -> None:
         self.store, self.state = store, state
         self.already_here = 0
-        self.collisions: list[Collision] = []
+        self.keeper = Keeper(store)
+        state.memories = self.keeper.due(state.memories)
         lessons = len(state.outcomes) + figures.stats(store).feedback
         self._weight = min(MOST_WEIGHT, max(1, SHORT_HISTORY / max(1, lessons)))
         self._judged = {(row.task, row.agent, row.success) for row in state.outcomes.values()}
@@ -184,30 +175,4 @@ class _Importer:
 
     def memories(self, batch: dict[str, rows.Memory]) -> None:
         for id, row in batch.items():
-            name = self.store.text(cut(row.key, rows.MOST_NAME_CHARACTERS), "key")
-            origin = self.store.text(f"{SOURCE}: {row.namespace}/{row.key!r}", "origin")
-            key = self._free_key(name, row.namespace, origin)
-            facts.remember(
-                self.store,
-                key,
-                rows.decoded(row.content),
-                row.namespace,
-                tags=row.tags,
-                ttl=(row.expires_at - row.time_ms) / 1000 if row.expires_at else None,
-                provenance=row.provenance_type,
-                trust=facts.AGENT,  # Any caller of the npm tool could claim any provenance.
-                origin=origin,
-                id=id,
-                time_ms=row.time_ms,
-            )
-            if key != name:
-                self.collisions.append(Collision(namespace=row.namespace, key=name, kept_as=key))
-
-    def _free_key(self, name: str, namespace: str, origin: str) -> str:
-        """An import replaces only what an earlier one brought from the very same key."""
-        keys = (name if number == 1 else f"{name} ({number})" for number in count(1))
-        return next(
-            key
-            for key in keys
-            if not (held := recall.retrieve(self.store, key, namespace)) or held.origin == origin
-        )
+            self.keeper.keep(id, row)

@@ -6,8 +6,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
 
+from ...ledger.errors import Refused
 from ...ledger.events.memory import Provenance
 from ..cutting import cut
+from ..inputs import check_json
+from ..memory.trajectories import MOST_STEPS
 
 MOST_CHARACTERS = 200_000  # Within the limit on bytes, whatever the characters are.
 MOST_NAME_CHARACTERS = 200
@@ -41,6 +44,13 @@ def decoded(content: Any) -> Any:
     except (TypeError, ValueError, RecursionError):
         return content
     return value if isinstance(value, dict | list) or (same and not isinstance(value, str)) else content
+
+
+def _storable(metadata: Any) -> Any:
+    try:
+        return check_json(decoded(metadata), "metadata")
+    except Refused as error:
+        raise ValueError(str(error)) from error
 
 
 AnyText = Annotated[str, BeforeValidator(_text)]
@@ -81,7 +91,7 @@ class Trajectory(Timed):
     id: Name
     task: Text
     agent: Name | None = None
-    steps: list[Step] = []
+    steps: list[Step] = Field(default=[], max_length=MOST_STEPS)
     success: bool | None = None
     feedback: AnyText | None = None
     ended_ms: Time | None = Field(default=None, alias="endedAt")
@@ -93,13 +103,15 @@ class Pattern(Timed):
     confidence: Share = Field(default=0.5, validation_alias=AliasChoices("confidence", "success_rate"))
     label: Name | None = None
     namespace: Name = "pattern"
-    metadata: Annotated[dict[str, Any] | None, BeforeValidator(decoded)] = None
+    metadata: Annotated[dict[str, Any] | None, BeforeValidator(_storable)] = None
 
 
 class Memory(Timed):
     key: Text
     namespace: Name = "default"
-    content: AnyText
+    content: str
+    """Whole, because JSON that is cut is no longer JSON."""
+    value: Any = None
     tags: Annotated[list[Name], BeforeValidator(decoded)] = []
     provenance_type: Provenance = "unknown"
     expires_at: Time | None = None

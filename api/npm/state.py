@@ -1,14 +1,16 @@
 """What a project's npm state holds, with each fact once however many places it was written to."""
 
-from collections import defaultdict
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
 from ...ledger.appender import now_ms
+from ...ledger.errors import Refused
 from ...ledger.records import derive_id
-from ..redaction import redact
+from ..inputs import check_json
+from ..redaction import redact, redact_about
 from .files import Files
-from .rows import Memory, ModelOutcome, Outcome, Pattern, Trajectory, decoded
+from .rows import MOST_CHARACTERS, Memory, ModelOutcome, Outcome, Pattern, Trajectory, decoded
 
 OUTCOMES = ".claude-flow/routing-outcomes.json"
 LEARNED = ".claude-flow/neural/patterns.json"
@@ -99,7 +101,16 @@ class State(Files):
         elif space in BOOKKEEPING and row.key.startswith(BOOKKEEPING[space]):
             self.left_out[f"the namespace {space}", "the npm tool's own bookkeeping"] += 1
         else:
-            self.memories[id_of("memory", space, row.key, row.content)] = row
+            self._remember(row, value)
+
+    def _remember(self, row: Memory, value: Any) -> None:
+        try:
+            row.value = check_json(value, "value")
+        except Refused as error:
+            row.value = redact(row.content)[0][:MOST_CHARACTERS]
+            self.left_out["memories", f"kept as text, up to {MOST_CHARACTERS:,} characters: {error}"] += 1
+        # An id outlives erasure, so it must not be a hash of a secret that only its key gives away.
+        self.memories[id_of("memory", row.namespace, row.key, redact_about(row.key, row.value)[0])] = row
 
     def _not_copies(self, rows: list[Pattern]) -> list[Pattern]:
         """Most of these rows restate an outcome or a step. The rest are all that is left of some task."""
@@ -132,8 +143,8 @@ def _once(*sources: list[Outcome]) -> dict[str, Outcome]:
     """The sources share no id, and each lacks some rows. So the nth like outcome in one is the nth in all."""
     found: dict[str, Outcome] = {}
     for rows in sources:
-        seen: dict[tuple[str, str, bool], int] = defaultdict(int)
+        seen: Counter[str] = Counter()
         for row in sorted(rows, key=lambda row: row.time_ms):
-            seen[like := (row.task, row.agent, row.success)] += 1
-            found[id_of("outcome", *like, seen[like])] = row
+            seen[like := id_of("outcome", row.task, row.agent, row.success)] += 1
+            found[derive_id(like, seen[like])] = row
     return dict(sorted(found.items(), key=lambda item: item[1].time_ms))

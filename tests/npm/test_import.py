@@ -3,7 +3,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from npm_state import LESSON, THEN, iso, npm_project, put, write
+from npm_state import LESSON, THEN, contents, iso, npm_project, put, write
 from ruflo.api import Refused, Ruflo
 from support import files_holding, ruflo
 
@@ -28,11 +28,8 @@ def counts(done):
 
 
 def test_each_fact_counts_once_with_its_time_and_the_files_are_only_read(r, old):
-    def files():
-        return {path: path.read_bytes() for path in old.rglob("*") if path.is_file()}
-
-    before, done = files(), r.import_npm(old)
-    assert counts(done) == (4, 2, 2, 3, 1) and not done.damaged and files() == before
+    before, done = contents(old), r.import_npm(old)
+    assert counts(done) == (4, 2, 2, 3, 1) and not done.damaged and contents(old) == before
     assert r.stats().feedback == 4 + 1  # One trajectory was no post-task's.
     assert r.retrieve("quota", "config").value == {"seats": 12}
     assert not r.retrieve("old-host", "notes") and not files_holding(r.folder, "anvil")
@@ -63,6 +60,68 @@ def test_importing_again_adds_only_what_is_new(r, old, database):
     put(database, "notes", "editor", "We format with spaces", THEN + 5000)
     assert counts(done := r.import_npm(old)) == (0, 0, 1, 0, 0) and not done.collisions
     assert r.retrieve("editor", "notes").value == "We format with spaces"
+
+
+def test_a_value_that_comes_back_or_is_renewed_is_imported_again(r, old, database):
+    for later, (value, expires) in enumerate([("a", None), ("b", None), ("a", None), ("a", 3 * THEN // 2)]):
+        put(database, "notes", "branch", value, THEN + later, expires=expires)
+        assert r.import_npm(old).memories and not r.import_npm(old).added
+        held = r.retrieve("branch", "notes")
+        assert (held.value, bool(held.expires)) == (value, bool(expires))
+
+
+def test_an_older_copy_never_replaces_a_newer_value(r, old, database):
+    put(database, "notes", "editor", "We format with spaces", THEN + 5000)
+    r.import_npm(old)
+    database.close()
+    (old / ".swarm/agentdb-memory.db").write_text("damaged")
+    r.import_npm(old)
+    assert r.retrieve("editor", "notes").value == "We format with spaces"
+
+
+def test_an_erased_memory_stays_out_even_if_it_is_saved_there_again(r, old, database):
+    r.import_npm(old)
+    r.erase(r.retrieve("editor", "notes").position)
+    put(database, "notes", "editor", "We format with tabs", THEN + 5000)
+    assert not r.import_npm(old).added and not files_holding(r.folder, "with tabs")
+
+
+def test_a_secret_that_only_its_key_gives_away_leaves_no_trace(r, old, database):
+    put(database, "config", "db_password", "tiger")
+    put(database, "config", "DB_PASSWORD", "otter", THEN + 1)
+    assert r.import_npm(old).redacted == ["password"]
+    assert not files_holding(r.folder, "tiger") and not files_holding(r.folder, "otter")
+    put(database, "config", "db_password", "walrus")
+    assert not r.import_npm(old).added  # So the id is no hash of the secret.
+
+
+def test_long_rows_keep_their_form_and_what_is_cut_is_reported(r, old, database):
+    step = {"action": "read", "result": "line " * 20_000, "timestamp": iso(THEN)}
+    long = {"id": "c", "task": "read the logs", "steps": [step] * 3, "startedAt": iso(THEN)}
+    put(database, "trajectories", "trajectory-c", long)
+    put(database, "data", "ids", ids := list(range(60_000)))
+    put(database, "data", "dump", "x" * 2**21)
+    put(database, "data", "k" * 300, "under a long key")
+    done = r.import_npm(old)
+    assert (done.trajectories, done.memories) == (3, 5)
+    assert r.retrieve("ids", "data").value == ids and r.retrieve("dump", "data").value == "x" * 200_000
+    assert r.retrieve(done.collisions[0].kept_as, "data").value == "under a long key"
+    assert any("1 MiB" in each.why for each in done.left_out)
+
+
+def test_outcomes_that_differ_only_in_a_secret_both_count(r, tmp_path):
+    row = {"agent": "coder", "success": True, "timestamp": iso(THEN)}
+    write(
+        tmp_path, OUTCOMES, {"outcomes": [row | {"task": f"push with ghp_{c}1B2{'c3D4' * 8}"} for c in "ab"]}
+    )
+    assert r.import_npm(tmp_path).outcomes == 2
+
+
+def test_a_write_ahead_log_is_read_and_left_as_it_is(r, old, database):
+    put(database, "notes", "late", "Only in the log")
+    before = contents(old)
+    assert old / ".swarm/agentdb-memory.db-wal" in before
+    assert counts(r.import_npm(old)) == (4, 2, 3, 3, 1) and contents(old) == before
 
 
 def test_keys_that_collide_are_both_kept_and_reported(r, old, database):

@@ -1,0 +1,81 @@
+"""Giving each of the npm tool's memories a key here, where keys ignore case and spacing."""
+
+from collections import defaultdict
+
+from ...ledger.records import derive_id
+from ..memory import facts, recall
+from ..memory.subjects import own_subject
+from ..redaction import redact, redact_about
+from ..results import Result, moment
+from ..store import Store
+from .finding import standing
+from .rows import Memory
+
+SOURCE = "npm"
+MOST_KEY_CHARACTERS = 240  # Leaves room for a number.
+
+
+class Collision(Result):
+    """A key that is too long, or that another equals but for case and spacing, and the key that it got."""
+
+    namespace: str
+    key: str
+    kept_as: str
+
+
+class Keeper:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.collisions: list[Collision] = []
+        self._numbers: dict[str, dict[str | None, int]] = defaultdict(dict)
+        """By subject, the origins that hold `key`, `key (2)` and so on, so that each is looked up once."""
+
+    def due(self, found: dict[str, Memory]) -> dict[str, Memory]:
+        """A value that came back, or whose life was renewed, needs a new id, since its own is taken."""
+        for entry in standing(self._store, list(self._store.log.find(found).values())):
+            row = found[entry.id]
+            if entry.time_ms >= row.time_ms:
+                continue
+            _, held = self._place(row)
+            if (held and held.value != entry.event.value) or entry.event.until_ms != row.expires_at:
+                found[derive_id(entry.id, row.time_ms)] = found.pop(entry.id)
+        return found
+
+    def keep(self, id: str, row: Memory) -> None:
+        key, held = self._place(row)
+        if held and held.time > moment(row.time_ms):
+            return  # An older copy, read while the other database is damaged.
+        # Under its own key, which may be all that shows the value to be a secret.
+        value, secrets = redact_about(row.key, row.value)
+        self._store.redacted += secrets
+        facts.remember(
+            self._store,
+            key,
+            value,
+            row.namespace,
+            tags=row.tags,
+            ttl=(row.expires_at - row.time_ms) / 1000 if row.expires_at else None,
+            provenance=row.provenance_type,
+            trust=facts.AGENT,  # Any caller of the npm tool could claim any provenance.
+            origin=_origin(row),
+            id=id,
+            time_ms=row.time_ms,
+        )
+        if key != (name := self._store.text(row.key, "key")):
+            self.collisions.append(Collision(namespace=redact(row.namespace)[0], key=name, kept_as=key))
+
+    def _place(self, row: Memory) -> tuple[str, recall.Fact | None]:
+        """Its key, and what is there: nothing, or what an earlier import brought from that very key."""
+        name, origin = redact(row.key)[0][:MOST_KEY_CHARACTERS], _origin(row)
+        numbers = self._numbers[own_subject(name, row.namespace)]
+        while True:
+            number = numbers.get(origin, len(numbers) + 1)
+            key = name if number == 1 else f"{name} ({number})"
+            held = recall.retrieve(self._store, key, row.namespace)
+            if not held or held.origin == origin or origin in numbers:
+                return key, held
+            numbers[held.id if held.origin in numbers else held.origin] = number
+
+
+def _origin(row: Memory) -> str:
+    return redact(f"{SOURCE}: {row.namespace}/{row.key!r}")[0]
