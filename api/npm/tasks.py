@@ -26,9 +26,14 @@ class Begun(Result):
     complexity: str
 
 
-class _Open(NamedTuple):
+class _Announced(NamedTuple):
     start: Entry[Any]
     decision: Entry[RouteDecided] | None
+    outcome: str | None
+
+    @property
+    def is_open(self) -> bool:
+        return self.outcome in (None, "unknown")
 
 
 @use_case
@@ -60,7 +65,8 @@ def finish_task(
     task_id = label(store, task_id, "task id")
     quality = None if quality is None else check_share(quality, "quality")
     outcome = "unknown" if success is None else "success" if success else "failure"
-    begun, task = _open(store, task_id), store.text(task, "task") if task else None
+    announced, task = _announced(store, task_id), store.text(task, "task") if task else None
+    begun = announced if announced and announced.is_open else None
     if text := begun.start.event.task if begun else task:
         trajectories.warm(store, text)
     with store.writing():
@@ -85,22 +91,25 @@ def report_task(
     store: Store, task_id: str, text: str | None, *, teammate: str | None, train: bool, **verdict: Any
 ) -> Completed:
     """As `complete_task`, but a task that has begun is learned from under its own description."""
-    if train and _open(store, store.text(task_id, "task id").strip()):
-        agent = teammate if is_agent(store, teammate) else None
-        return finish_task(store, task_id, agent=agent, task=text, **verdict)
+    if train and (begun := _announced(store, store.text(task_id, "task id").strip())):
+        if begun.is_open:
+            agent = teammate if is_agent(store, teammate) else None
+            return finish_task(store, task_id, agent=agent, task=text, **verdict)
+        # With no text of its own, it can only be a second report of what has been learned.
+        train = bool(text) and store.text(text, "task") != begun.start.event.task
     return complete_task(store, task_id, text, teammate=teammate, train=train, **verdict)
 
 
-def _open(store: Store, task_id: str) -> _Open | None:
+def _announced(store: Store, task_id: str) -> _Announced | None:
     if not (mark := Series(store, BEGUN, task_id).last()):
         return None
     ids = mark.event.details["trajectory"], mark.event.details["decision"]
     found = {entry.id: entry for entry in standing(store, list(store.log.find(ids).values()))}
     start, decision = map(found.get, ids)
-    return _Open(start, decision) if start and trail(store, start).outcome in (None, "unknown") else None
+    return _Announced(start, decision, trail(store, start).outcome) if start else None
 
 
-def _teach(store: Store, begun: _Open, agent: str, reward: float, verdict: str) -> None:
+def _teach(store: Store, begun: _Announced, agent: str, reward: float, verdict: str) -> None:
     """If the suggested agent did the work, this is also the feedback on that decision."""
     lesson = learning.observed(store, begun.start.event.task, agent, reward, parents=[verdict])
     if (made := begun.decision) and made.event.agent == lesson.agent:

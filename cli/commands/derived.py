@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import click
+from pydantic import ValidationError
 
 from ...api import Refused
 from ...api.store import Store
 from ..frame import reports
 from ..mcp.toolbox import Tool
 from ..tools import all_tools
+from .route_drawing import ignored
 
 if TYPE_CHECKING:
     from ..screen import Screen
@@ -78,16 +80,25 @@ class Derived:
                 arguments[argument] = os.path.abspath(value) if argument in self.paths else value
             elif argument in tool.schema.get("required", ()) and argument not in arguments:
                 raise click.UsageError(f"Missing option {_long(flags)}.")
+        self._check(tool, arguments)
         other = next((all_tools()[name] for flags, name in self.instead.items() if given[_key(flags)]), None)
         reply = other.call(store, {}) if other else tool.call(store, arguments)
         unused = [flags for flags, argument in self.options.items() if argument in reply.get("ignored", ())]
         unused += [flags for flags in self.no_effect if given[_key(flags)] is not None]
         return {**reply, "ignored": [_long(flags) for flags in unused]} if unused else reply
 
+    def _check(self, tool: Tool, arguments: dict[str, Any]) -> None:
+        """The tool would name its own argument, and not the option that was typed."""
+        try:
+            tool.arguments.model_validate(arguments)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            flags = next(flags for flags, argument in self.options.items() if argument == problem["loc"][0])
+            raise Refused(f"{_long(flags)}: {problem['msg']}") from error
+
     def _draw(self, screen: "Screen", reply: dict[str, Any]) -> None:
         self.draw(screen, reply)
-        if unused := reply.get("ignored"):
-            screen.note(f"No effect: {', '.join(unused)}.")
+        ignored(screen, reply)
 
 
 def _long(flags: str) -> str:

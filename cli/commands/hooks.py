@@ -26,8 +26,16 @@ class _Hooks(click.Group):
 
         return [*COMMANDS, "transfer", *self.commands]
 
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return self.commands.get(cmd_name) or _derived(cmd_name)
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if found := self.commands.get(cmd_name) or _derived(cmd_name):
+            return found
+        raise click.exceptions.NoSuchCommand(cmd_name, possibilities=self.list_commands(ctx), ctx=ctx)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Summaries wrap, where click would cut them."""
+        commands = {name: self.get_command(ctx, name) for name in self.list_commands(ctx)}
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, each.get_short_help_str(200)) for name, each in commands.items()])
 
 
 @click.group(

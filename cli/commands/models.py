@@ -88,7 +88,7 @@ def _draw_stats(screen: "Screen", stats: dict[str, Any]) -> None:
     counts = ", ".join(counted(stats[f"{noun}s"], noun) for noun in ("decision", "stop", "outcome"))
     screen.say((f"As of position {stats['position']:,}: ", "bold"), counts)
     screen.table(
-        ["~model", ">chosen", ">outcomes", ">solved", ">mean cost", ">stated cost"],
+        ["~model", ">chosen", ">outcomes", ">solved", ">cost", ">stated"],
         [
             (
                 each.model,
@@ -96,7 +96,7 @@ def _draw_stats(screen: "Screen", stats: dict[str, Any]) -> None:
                 f"{each.outcomes:,}",
                 _shown(each.success_rate, ".0%"),
                 _shown(each.mean_cost, ".3g"),
-                "not routed to" if each.stated_cost is None else f"{each.stated_cost:g}",
+                "unused" if each.stated_cost is None else f"{each.stated_cost:g}",
             )
             for each in stats["models"]
         ],

@@ -41,7 +41,7 @@ def _title(agent: str) -> str:
 @click.option("-a", "--agent", help="Record this agent as the choice.")
 @switch("-e", "--explore", default=True, help="Sometimes try another agent, in order to learn.")
 @click.option("--no-explore", is_flag=True, hidden=True)
-@switch("-q", "--q-learning", default=True, help="Ignored: there is one router, and it always learns.")
+@switch("-q", "--q-learning", default=True, help="No effect: there is one router, and it always learns.")
 @reports(draw.decision)
 def task(
     store: Store, words: tuple[str, ...], agent: str | None, explore: bool, no_explore: bool, q_learning: bool
@@ -57,6 +57,7 @@ def task(
             {**dict(other), "agentId": other.agent, "agentName": _title(other.agent)}
             for other in decision.alternatives[:3]
         ],
+        **({} if q_learning else {"ignored": ["--q-learning"]}),
     }
 
 
@@ -65,7 +66,7 @@ def task(
 @click.option("-t", "--task", help="The task, if it was not routed.")
 @click.option("-a", "--agent", help="The agent that did the task.")
 @click.option("-r", "--reward", default=0.8, show_default=True, help="From -1 (failed) to 1 (succeeded).")
-@click.option("-n", "--next-task", help="Ignored: a task's reward does not depend on the next.")
+@click.option("-n", "--next-task", help="No effect: a task's reward does not depend on the next.")
 @reports(draw.learned)
 def feedback(
     store: Store,
@@ -74,9 +75,10 @@ def feedback(
     agent: str | None,
     reward: float,
     next_task: str | None,
-) -> learning.Learned:
+) -> dict[str, Any]:
     """Say how a decision went, or how an agent did on a task."""
-    return learning.feedback(store, decision, task=task, agent=agent, reward=reward)
+    learned = learning.feedback(store, decision, task=task, agent=agent, reward=reward)
+    return {**dict(learned), **({} if next_task is None else {"ignored": ["--next-task"]})}
 
 
 @route.command(epilog='Example: ruflo route teach "bump the lock file" devops')

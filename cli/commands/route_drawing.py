@@ -22,11 +22,18 @@ def decision(screen: "Screen", made: dict[str, Any]) -> None:
         screen.say(('No agent fits well. Name one with: ruflo route teach "TEXT" AGENT', "yellow"))
     screen.note(f"Explain it:      ruflo why {made['position']}")
     screen.note(f"Say how it went: ruflo route feedback --decision {made['id']} -r 1")
+    ignored(screen, made)
 
 
-def learned(screen: "Screen", result: Learned) -> None:
-    screen.say(f"Recorded {result.reward:+g} for ", (result.agent, "bold"), f" on: {brief(result.task)}")
-    screen.note(f"Take it back: ruflo undo {result.position}")
+def learned(screen: "Screen", done: dict[str, Any]) -> None:
+    screen.say(f"Recorded {done['reward']:+g} for ", (done["agent"], "bold"), f" on: {brief(done['task'])}")
+    screen.note(f"Take it back: ruflo undo {done['position']}")
+    ignored(screen, done)
+
+
+def ignored(screen: "Screen", reply: dict[str, Any]) -> None:
+    if unused := reply.get("ignored"):
+        screen.note(f"No effect: {', '.join(unused)}.")
 
 
 def taught(screen: "Screen", result: Learned) -> None:

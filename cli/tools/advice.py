@@ -9,6 +9,7 @@ from ...api.inputs import shown
 from ...api.learning import pretraining
 from ...api.memory.fencing import NOTICE
 from ...api.store import Store
+from ..frame import progress
 from ..mcp.toolbox import about, tool
 from ..memory_replies import ignored
 
@@ -38,7 +39,8 @@ def hooks_pretrain(
     folder = os.path.realpath(store.project / (path or "").replace("\0", "\\0"))
     if not (os.path.isdir(folder) and store.project.joinpath(folder).is_relative_to(store.project)):
         raise Refused(f"the path {shown(path)} is not a folder of this project, {store.project}")
-    done = pretraining.pretrain(store, COMMITS[depth])
+    with progress() as stages:
+        done = pretraining.pretrain(store, COMMITS[depth], stages=stages)
     learned = done.after.patterns - done.before.patterns
     return {
         "success": True,

@@ -7,7 +7,7 @@ from ...api.memory import facts, recall
 from ...api.memory.fencing import NOTICE
 from ...api.store import Store
 from .. import memory_replies as replies
-from ..mcp.toolbox import AtArgument, about, tool
+from ..mcp.toolbox import AtArgument, NoEffect, about, tool
 
 Key = Annotated[str, about("The subject. Letter case and spacing do not matter.")]
 
@@ -47,7 +47,7 @@ def memory_search(
     threshold: Annotated[
         float | None, about("Least relevance, 0 to 1; default 0.35. 0 cuts off nothing.")
     ] = None,
-    smart: Annotated[bool | None, about("No effect.")] = None,
+    smart: NoEffect[bool] = None,
     provenance_filter: tuple[facts.Provenance, ...] = (),
     at: AtArgument = None,
 ) -> dict[str, Any]:

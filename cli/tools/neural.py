@@ -5,10 +5,11 @@ from typing import Annotated, Any, Literal
 
 from ...api.audit.figures import stats
 from ...api.memory import trails, upkeep
+from ...api.memory.checks import label
 from ...api.neural import compacting, labelled, row_files, training, verdicts
 from ...api.neural import status as statuses
 from ...api.store import Store
-from ..mcp.toolbox import AtArgument, about, tool
+from ..mcp.toolbox import AtArgument, NoEffect, about, tool
 from ..memory_replies import ignored
 from .stats import common
 
@@ -48,6 +49,7 @@ def neural_train(
 ) -> dict[str, Any]:
     """Store labelled rows as patterns; then train on the ledger, and promote a network that shows a gain."""
     settings = training.checked_settings({"epochs": epochs, "learning_rate": learningRate})
+    modelId = label(store, modelId, "modelId")
     stored = labelled.store_rows(store, row_files.listed_rows(data), modelType, modelId) if data else 0
     trained = training.train(store, _TRAINED_BY_TYPE.get(modelType, training.NETWORKS), **dict(settings))
     return {
@@ -124,7 +126,7 @@ def neural_status(
 @tool("neural_optimize", writes=True, slow=True)
 def neural_optimize(
     store: Store,
-    modelId: Annotated[str | None, about("Ignored.")] = None,
+    modelId: NoEffect[str] = None,
     target: Literal["speed", "memory", "accuracy", "balanced"] = "balanced",
 ) -> dict[str, Any]:
     """Save the indexes (speed), merge repeated patterns (memory), do both (balanced), or train (accuracy)."""
@@ -143,7 +145,7 @@ def neural_optimize(
 @tool("neural_compress", writes=True, slow=True)
 def neural_compress(
     store: Store,
-    modelId: Annotated[str | None, about("Ignored.")] = None,
+    modelId: NoEffect[str] = None,
     method: Literal["quantize", "prune", "distill"] = "quantize",
     targetSize: Annotated[
         float | None, about("For prune: the share of patterns to keep, or their number.")

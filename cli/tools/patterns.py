@@ -8,7 +8,7 @@ from ...api.memory import lessons, patterns, trajectories
 from ...api.memory.fencing import NOTICE, fence
 from ...api.npm import tasks
 from ...api.store import Store
-from ..mcp.toolbox import AtArgument, about, tool
+from ..mcp.toolbox import AtArgument, NoEffect, about, tool
 from ..memory_replies import elapsed_ms, ignored
 
 Quality = Annotated[float | None, about("From 0 to 1.")]
@@ -22,7 +22,7 @@ def task_completed(
     success: bool = True,
     quality: Quality = None,
     trainPatterns: Annotated[bool, about("Learn a pattern from it; otherwise it is only counted.")] = False,
-    notifyLead: Annotated[bool | None, about("No effect.")] = None,
+    notifyLead: NoEffect[bool] = None,
     content: Annotated[str | None, about("What the task was, and what was done.")] = None,
 ) -> dict[str, Any]:
     """Report a finished task."""
@@ -44,6 +44,8 @@ def task_completed(
         },
         "note": learned.account()
         if learned
+        else "Only counted: this task has already ended, and was learned from then."
+        if trainPatterns
         else "Recorded as a signal only. Pass trainPatterns to learn from it.",
         **ignored(notifyLead=notifyLead),
     }
@@ -168,9 +170,9 @@ def pattern_search(
         float, about("Leave out less confident patterns, but not cautions.", ge=0, le=1)
     ] = 0.3,
     namespace: str = "pattern",
-    strategy: Annotated[Literal["semantic", "state-tree"] | None, about("No effect.")] = None,
-    sessionId: Annotated[str | None, about("No effect.")] = None,
-    depth: Annotated[int | None, about("No effect.")] = None,
+    strategy: NoEffect[Literal["semantic", "state-tree"]] = None,
+    sessionId: NoEffect[str] = None,
+    depth: NoEffect[int] = None,
     at: AtArgument = None,
 ) -> dict[str, Any]:
     """Search lessons and cautions from past work. It returns nothing when nothing fits."""

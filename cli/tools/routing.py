@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 from ...api.routing import deciding, learning
 from ...api.store import Store
-from ..mcp.toolbox import about, tool
+from ..mcp.toolbox import NoEffect, about, tool
+from ..memory_replies import ignored
 
 METHOD = "prior+ridge+q-table"
 
@@ -22,7 +23,7 @@ def hooks_route(
     store: Store,
     task: Annotated[str, about("What is to be done.")],
     context: Annotated[str | None, about("More about the task; it is read along with it.")] = None,
-    useSemanticRouter: Annotated[bool | None, about("Ignored.")] = None,
+    useSemanticRouter: NoEffect[bool] = None,
     topK: Annotated[int, about("How many agents to name; at most 5 are.", ge=1)] = 3,
 ) -> dict[str, Any]:
     """Choose the agent for a task. Pass the reply's id to route_feedback, and the choices improve."""
@@ -50,7 +51,7 @@ def hooks_route(
             "complexity": None,
         },
         "swarmRecommendation": None,
-        **({} if useSemanticRouter is None else {"ignored": ["useSemanticRouter"]}),
+        **ignored(useSemanticRouter=useSemanticRouter),
     }
 
 

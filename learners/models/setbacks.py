@@ -1,6 +1,7 @@
 """What a failure says about the next attempt: the task is likely a hard one, so everyone's odds fall."""
 
 from collections.abc import Collection, Mapping
+from typing import Literal
 
 import numpy as np
 
@@ -10,7 +11,7 @@ ODDS = np.array([1.0, 0.75, 0.35])
 """By setback, the factor on a model's odds of success."""
 
 
-def setback(model: str, failed: Collection[str], costs: Mapping[str, float]) -> int:
+def setback(model: str, failed: Collection[str], costs: Mapping[str, float]) -> Literal[0, 1, 2]:
     """0 for a first attempt, 1 if only cheaper models have failed, and 2 otherwise."""
     if not failed:
         return 0

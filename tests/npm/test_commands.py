@@ -8,6 +8,7 @@ from npm_state import npm_project
 from npm_surface import OPTIONS, TASK
 from ruflo.cli.app import app
 from ruflo.cli.commands.hook_table import COMMANDS, FROM_PROJECT
+from support import git
 
 
 def test_every_command_takes_every_listed_option():
@@ -46,6 +47,14 @@ def test_options_reach_the_tool_and_those_without_effect_are_named(cli):
     trained = [cli("hooks", "task-completed", "-i", "a", *more, "-j").json for more in ([], ["-p", "false"])]
     assert [each["trajectoriesRecorded"] for each in trained] == [1, 0]
     assert "To reverse this" in cli("hooks", "intelligence", "--reset").out
+    assert "No effect: --q-learning" in cli("route", TASK, "-q", "false").out
+    assert "No effect: --next-task" in cli("route", "feedback", "-t", TASK, "-a", "tester", "-n", "b").out
+
+
+def test_pretrain_shows_progress(cli, project):
+    git(project, "init")
+    git(project, "commit", "--allow-empty", "-m", "Add the till")
+    assert "Commits: 1 of 1" in cli("hooks", "pretrain").err
 
 
 @pytest.mark.parametrize(
@@ -55,7 +64,9 @@ def test_options_reach_the_tool_and_those_without_effect_are_named(cli):
         ("pre-task -d a --auto-spawn", "--auto-spawn"),
         ("route --tsk a", "--tsk"),
         ("explain", "--task"),
-        ("post-task -t a -s -q nan", "quality"),
+        ("post-task -t a -s -q nan", "--quality"),
+        ("route -t a -K 0", "--top-k"),
+        ("pre-tsk", "pre-task"),
     ],
 )
 def test_bad_input_is_refused_by_name(cli, line, named):
@@ -79,5 +90,7 @@ def test_the_q_table_moves_to_another_project_and_a_reset_can_be_undone(r, cli, 
     assert cli("route", "export").json == {}
     r.undo(reset["position"])
     assert cli("route", "export").json == table
+    file.write_bytes(file.read_bytes().replace(b"lock", b"l\xf6ck"))
+    assert "UTF-8" in cli("route", "import", "-f", file).err
     file.write_text('{"fstate_1": {"qValues": [0.1, null], "visits": 1}}')
     assert "no task text" in cli("route", "import", "-f", file).err

@@ -93,6 +93,14 @@ def test_task_completed_joins_its_pre_task_and_an_unstated_outcome_teaches_nothi
     assert [each.text for each in r.patterns().patterns] == [TASK] and r.stats().feedback == 0
 
 
+def test_a_task_that_both_hooks_report_is_learned_from_once(r, call):
+    call("hooks_pre-task", taskId="2", description=TASK)
+    call("hooks_post-task", taskId="2", success=True, agent="tester")
+    again = call("hooks_task-completed", taskId="2", trainPatterns=True, teammateId="tester")
+    assert "already ended" in again["note"]
+    assert (r.stats().trajectories, r.stats().patterns, r.stats().feedback) == (1, 1, 1)
+
+
 def test_explain_gives_the_route_that_was_taken(r, call):
     taken = call("hooks_route", task=TASK, context="it is in dates.py")
     for _ in range(5):
@@ -149,6 +157,11 @@ def test_what_is_not_done_or_is_misspelt_is_refused_by_name(r, call, tool, argum
     with pytest.raises(Refused, match=named):
         call(tool, **arguments)
     assert r.stats().position == 0
+
+
+def test_a_model_id_that_is_no_name_is_refused_before_training(call):
+    with pytest.raises(Refused, match="modelId"):
+        call("neural_train", modelType="classifier", modelId="\ud800")
 
 
 def test_embeddings_tell_like_texts_from_unlike(call):
