@@ -71,7 +71,8 @@ def evaluate(
 
     routers = [compare(f"always {name}", other_routers.fixed_agent(routes, name)) for name in names]
     bandits = [
-        compare(f"always {name}", *other_bandits.fixed_model(store, attempts, name)) for name in models
+        compare(f"always {name}, with no retry", *other_bandits.fixed_model(store, attempts, name))
+        for name in models
     ]
     if changes or (without and (routes.decisions or not attempts.decisions)):
         view, progress = store.view(routing.PROJECTION, position), stages("Replaying routes")

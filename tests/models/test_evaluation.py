@@ -99,6 +99,7 @@ def test_models_are_judged_net_of_cost(r):
     with r.acting(source="script"):
         r.model_outcome(task="late", model="opus", outcome="failure")
     fixed, replayed = r.evaluate(model="sonnet", without_source="script").other_models
+    assert fixed.policy == "always sonnet, with no retry"
     assert fixed.self_normalised.value == pytest.approx(1 - 0.2 / 2)
     assert (replayed.effective_size, replayed.support) == (80, 1)
 
