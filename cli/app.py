@@ -8,7 +8,7 @@ from importlib import import_module
 import click
 
 from ..api import RufloError
-from .frame import Shell, project_option
+from .frame import Shell, format_option, project_option
 from .plain import printable
 
 # Each command is `module:function` under `commands/`, imported only when it is used.
@@ -77,6 +77,7 @@ class _Lazy(click.Group):
 )
 @click.version_option(package_name="ruflo", message="ruflo %(version)s")
 @project_option
+@format_option("--format")
 def app() -> None:
     """A learning ledger for coding agents. New here? Try `ruflo demo`."""
 

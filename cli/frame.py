@@ -29,16 +29,23 @@ class Shell:
         return Store.open(project, source="cli")
 
 
-def _remember_project(context: click.Context, _: click.Parameter, folder: str | None) -> None:
-    if folder is not None:
-        context.meta["project"] = folder
+def _remember(context: click.Context, option: click.Parameter, value: str | None) -> None:
+    """For options that may come before or after the command."""
+    if value is not None:
+        context.meta[str(option.name)] = value
+
+
+def format_option(*flags: str) -> Callable[[Command], Command]:
+    """The npm tool's way to ask for JSON."""
+    choice = click.Choice(["text", "table", "json"])
+    return click.option(*flags, "format", type=choice, hidden=True, expose_value=False, callback=_remember)
 
 
 project_option = click.option(
     "--project",
     metavar="DIR",
     expose_value=False,
-    callback=_remember_project,
+    callback=_remember,
     help="The project's folder, if not the current one.",
 )
 json_option = click.option("-j", "--json", "as_json", is_flag=True, help="Print JSON.")
@@ -71,13 +78,13 @@ def reports(
 
     def decorate(command: Command) -> Command:
         @json_option
-        @click.option("--format", "format_", type=click.Choice(["text", "table", "json"]), hidden=True)
+        @format_option("--format")
         @with_store
         @wraps(command)
-        def run(store: "Store", as_json: bool, format_: str | None, **options: Any) -> int:
+        def run(store: "Store", as_json: bool, **options: Any) -> int:
             store.redacted.clear()
             result = command(store, **options)
-            if as_json or format_ == "json":
+            if as_json or click.get_current_context().meta.get("format") == "json":
                 click.echo(json_text(result, indent=2))
             else:
                 from .screen import Screen

@@ -41,6 +41,8 @@ def _skim(arguments: list[str]) -> tuple[str | None, str | None]:
             return None, None
         if word == "--project":
             project = next(words, None)
+        elif word == "--format":
+            next(words, None)
         elif word.startswith("--project="):
             project = word.partition("=")[2]
         elif command is None:

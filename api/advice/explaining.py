@@ -19,7 +19,8 @@ def explain(store: Store, entry: Entry[AdviceGiven], today: int) -> Recomputed:
     given = entry.event
     found = consult(store, given.task, given.seen)
     relevance = {near.position: near.relevance for near in found.near}
-    facts = recall.search(store, given.task, 2 * FILES, threshold=0, at=given.seen)
+    # Facts expire by the clock, so they are read at the advice's own time.
+    facts = recall.search(store, given.task, 2 * FILES, threshold=0, at=entry.position)
     relevance |= {hit.position: hit.relevance for hit in facts}
     positions = store.log.find(each.source for each in given.cited)
     files = files_of(store, given.cited, given.seen)

@@ -9,7 +9,7 @@ from ...api.memory import lessons
 from ...api.neural import compacting, labelled, predicting, row_files, training, verdicts
 from ...api.neural.status import NeuralStatus, neural_status
 from ...api.store import Store
-from ..frame import Command, at_option, progress, reports, switch
+from ..frame import Command, at_option, format_option, progress, reports, switch
 from . import neural_drawing as draw
 
 _BACK_END = ("backend", "dim", "wasm", "flash", "resume")
@@ -85,7 +85,7 @@ def feedback(store: Store, **options: Any) -> verdicts.Judged:
 @click.option("-k", "--k", "limit", type=int, default=5, help="How many labels.")
 @model_option
 @at_option
-@click.option("-f", "format_", type=click.Choice(["table", "json"]), hidden=True)
+@format_option("-f")
 @reports(draw.predicted)
 def predict(store: Store, text: str, limit: int, model: str | None, at: str | None) -> predicting.Predicted:
     """Label a text by the nearest labelled patterns."""

@@ -92,6 +92,11 @@ def test_project_may_come_before_or_after_the_command(cli, tmp_path):
     assert cli("stats", "--json").json["decisions"] == 0
 
 
+def test_the_npm_tools_format_flag_may_come_before_or_after_the_command(cli):
+    assert cli("--format", "json", "stats").json == cli("stats", "--format", "json").json
+    assert cli("neural", "predict", "-i", "a card", "-f", "json").json["predictions"] == []
+
+
 def test_no_data_reads_no_data(cli):
     assert "Mean reward: no data" in cli("stats").out
 
