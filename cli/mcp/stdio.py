@@ -12,6 +12,7 @@ from mcp.server.stdio import stdio_server
 from ...api.memory.schedule import upkeep_scheduled
 from ...api.store import Store
 from ..tools import all_tools
+from .pipes import pipes
 from .server import build
 from .toolbox import Tool
 
@@ -35,7 +36,7 @@ def serve(project: str | None, *, list_all: bool) -> None:
             store.mutex.release()
 
     async def run() -> None:
-        async with stdio_server() as (requests, replies):
+        async with stdio_server(*pipes()) as (requests, replies):
             await server.run(requests, replies, server.create_initialization_options())
 
     server = build(all_tools(), call, list_all=list_all)

@@ -78,3 +78,14 @@ def test_outcomes_from_every_interface_add_up_in_every_view(project, r, cli):
     assert ruflo(project, "stats", "--json").json["feedback"] == 6
     assert ruflo(project, "route", "stats", "--json").json["stats"]["updateCount"] == 6
     assert r.stats().feedback == 6
+
+
+def test_a_client_that_writes_everything_before_it_reads_gets_every_reply(project):
+    with Mcp(project) as mcp:
+        for number in range(100, 120):
+            arguments = {"key": f"note {number}", "value": "é" * 30_000}
+            mcp._send(id=number, method="tools/call", params={"name": "memory_store", "arguments": arguments})
+            mcp._send(id=-number, method="tools/list")
+        assert sorted(abs(mcp.receive()["id"]) for _ in range(40)) == sorted([*range(100, 120)] * 2)
+        assert mcp.call("memory_retrieve", key="note 119")["value"] == "é" * 30_000
+    assert mcp.process.returncode == 0
