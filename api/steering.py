@@ -10,7 +10,7 @@ from ..learners.neural import gate, lora
 from ..learners.vectors import Int8, unit
 from ..ledger.events.base import Event
 from ..ledger.events.neural import Collection, Network, NetworkPromoted, SearchJudged
-from ..ledger.log import Filter
+from ..ledger.log import END, Filter
 from ..projections import ewc, judgements
 from .store import At, Store
 
@@ -48,4 +48,4 @@ def gate_terms(store: Store, task: Int8, agents: Sequence[str], at: At = None) -
 
 
 def _ever(store: Store, kind: type[Event]) -> bool:
-    return bool(store.log.latest(1, 2**62, Filter([kind.topic])))
+    return bool(store.log.latest(1, END, Filter([kind.topic])))

@@ -19,7 +19,7 @@ from ..ledger.errors import Refused
 from ..ledger.events.base import Event
 from ..ledger.folder import prepare
 from ..ledger.location import locate
-from ..ledger.log import Log
+from ..ledger.log import END, Log
 from ..ledger.records import Draft, Entry
 from ..projections.runner import Projection, Runner, View
 from ..projections.runner.projection import S
@@ -131,7 +131,7 @@ class Store:
     def entry(self, ref: Ref) -> Entry[Any]:
         """The event that `ref` names, whatever its standing."""
         if (position := _number(ref)) is not None:
-            found = [position] if 0 < position < 2**62 else []
+            found = [position] if 0 < position < END else []
         elif len(prefix := inputs.check_name(ref, "event id").lower()) >= 6:
             found = self.log.starting_with(prefix)
         else:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 from ..ledger.backends import Interrupted
 from ..ledger.errors import Damaged
 from ..ledger.events.audit import Erased
-from ..ledger.log import Filter
+from ..ledger.log import END, Filter
 from ..ledger.resting import erase_resting, erased_in
 from ..projections.runner.runner import DAMAGE
 from .faults import translated
@@ -72,7 +72,7 @@ def _healing(store: Store, call: Callable[[], Any]) -> Any:
 
 def finish_erasures(store: Store) -> None:
     """Clear erased bytes out of this machine's files: after an erasure here, a killed one, or a teammate's."""
-    for position in store.log.latest(1, 2**62, _ERASURES):
+    for position in store.log.latest(1, END, _ERASURES):
         note, done = store.folder / _SCRUBBED, f"{store.log.id} {position}".encode()
         if not note.exists() or note.read_bytes() != done:
             store.log.backend.scrub()

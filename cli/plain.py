@@ -1,4 +1,4 @@
-"""Keeping stored text from acting on a terminal."""
+"""Plain text for any shell, which cannot act on a terminal."""
 
 import re
 from typing import Any
@@ -17,3 +17,7 @@ def json_text(value: Any, indent: int | None = None) -> str:
 
     text = to_json(value, indent=indent, inf_nan_mode="null").decode()
     return _ACTIVE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

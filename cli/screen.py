@@ -79,7 +79,3 @@ def bar(value: float, largest: float, width: int = 10) -> Text:
     """A bar whose length is the value's size: green if it is positive, and red if not."""
     eighths = round(8 * width * min(1, abs(value) / largest)) if largest else 0
     return Text("█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8].strip(), "green" if value >= 0 else "red")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -13,6 +13,8 @@ from .records import FORMAT, GENESIS, Entry, Header, decode
 from .witness import Head, Witness
 
 BATCH = 2000
+END = 2**62
+"""A position past that of any event."""
 _ENTRIES = "SELECT position, id, topic, time_ms, source, session, writer, version, body, blob FROM entries"
 
 

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple, get_args
 from pydantic import ValidationError
 
 from ...ledger.events.neural import Network, NetworkPromoted, NetworkTrained, Trial, title
+from ...ledger.log import END
 from ...ledger.records import Draft, Entry, new_id
 from ...projections import ewc
 from .. import inputs
@@ -22,7 +23,6 @@ from .gate_course import GateCourse
 
 NETWORKS: tuple[Network, ...] = get_args(Network)
 LEAST_EXAMPLES = 30
-_EVER = 2**62
 
 
 class Attempt(Result):
@@ -72,7 +72,7 @@ def train_if_due(store: Store) -> Trained:
     for course in (_course(store, name) for name in NETWORKS):
         last = _standing(store, course.network).last
         wanted = max(2 * LEAST_EXAMPLES, last.event.examples // 2 if last else 0)
-        if len(course.gather(last.position if last else 0, _EVER)) >= wanted:
+        if len(course.gather(last.position if last else 0, END)) >= wanted:
             attempts.append(_attempt(store, course, Settings(), unwatched, source="upkeep"))
     return Trained(attempts=attempts)
 
@@ -92,7 +92,7 @@ def _attempt(
     store: Store, course: Course[Any], settings: Settings, stages: Stages, source: str | None = None
 ) -> Attempt:
     standing = base, last, attempt = _standing(store, course.network)
-    examples = course.gather(base.through if base else 0, _EVER)
+    examples = course.gather(base.through if base else 0, END)
 
     def skipped(reason: str) -> Attempt:
         return Attempt(network=course.network, status="skipped", reason=reason, examples=len(examples))

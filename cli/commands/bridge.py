@@ -8,6 +8,7 @@ from ...api.hosts import bridge as bridging
 from ...api.hosts.unified import Found, search_unified
 from ...api.store import Store
 from ..frame import at_option, reports
+from ..plain import counted
 
 if TYPE_CHECKING:
     from ..screen import Screen
@@ -19,7 +20,6 @@ def bridge() -> None:
 
 
 def _draw_import(screen: "Screen", done: bridging.Bridged) -> None:
-    from ..screen import counted
 
     if not done.files:
         screen.say(f"Claude Code has no notes in {done.looked_in}.")
@@ -46,7 +46,6 @@ def import_(store: Store, **options: Any) -> bridging.Bridged:
 
 
 def _draw_status(screen: "Screen", status: bridging.BridgeStatus) -> None:
-    from ..screen import counted
 
     screen.say(
         (status.status.capitalize(), "bold"), f": {counted(status.files, 'file')} in {status.looked_in}"

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from ...api.evaluation.comparing import ENOUGH, Comparison, Estimate
 from ...api.evaluation.curves import Curve
 from ...api.evaluation.evaluating import Evaluation
+from ..plain import counted
 
 if TYPE_CHECKING:
     from ..screen import Cell, Screen
@@ -49,7 +50,6 @@ def draw(screen: "Screen", found: Evaluation) -> None:
 
 
 def _curve(screen: "Screen", curve: Curve) -> None:
-    from ..screen import counted
 
     assert curve.overall
     few = _HELPED["too little data"] if curve.count < ENOUGH else ""

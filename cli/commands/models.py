@@ -8,6 +8,7 @@ from ...api.models import roster
 from ...api.store import Store
 from .. import model_replies as replies
 from ..frame import at_option, reports, switch
+from ..plain import counted
 
 if TYPE_CHECKING:
     from ..screen import Screen
@@ -83,7 +84,6 @@ def _shown(number: float | None, form: str) -> str:
 
 
 def _draw_stats(screen: "Screen", stats: dict[str, Any]) -> None:
-    from ..screen import counted
 
     counts = ", ".join(counted(stats[f"{noun}s"], noun) for noun in ("decision", "stop", "outcome"))
     screen.say((f"As of position {stats['position']:,}: ", "bold"), counts)

@@ -7,13 +7,13 @@ import click
 from ...api.learning import pretraining
 from ...api.store import Store
 from ..frame import progress, reports
+from ..plain import counted
 
 if TYPE_CHECKING:
     from ..screen import Screen
 
 
 def draw(screen: "Screen", done: pretraining.Pretrained) -> None:
-    from ..screen import counted
 
     counts = {
         "commit": done.commits,

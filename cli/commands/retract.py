@@ -8,6 +8,7 @@ from ...api.audit import erasing, timeline, undoing
 from ...api.audit.retraction import Taken
 from ...api.store import Store
 from ..frame import confirm, reports
+from ..plain import counted
 from .events import filter_options
 
 if TYPE_CHECKING:
@@ -18,7 +19,6 @@ yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask.")
 
 
 def _draw(screen: "Screen", taken: Taken, verb: str) -> None:
-    from ..screen import counted
 
     if not taken.count:
         screen.say(f"There is nothing to {verb}.")
@@ -34,7 +34,6 @@ def _draw(screen: "Screen", taken: Taken, verb: str) -> None:
 
 
 def draw_undo(screen: "Screen", taken: Taken) -> None:
-    from ..screen import counted
 
     _draw(screen, taken, "undo")
     if taken.restored:
@@ -47,7 +46,6 @@ def draw_undo(screen: "Screen", taken: Taken) -> None:
 
 
 def _draw_erase(screen: "Screen", taken: Taken) -> None:
-    from ..screen import counted
 
     if taken.preview or not taken.count:
         _draw(screen, taken, "erase")

@@ -7,13 +7,13 @@ import click
 from ...api.memory import upkeep as keeping
 from ...api.store import Store
 from ..frame import reports
+from ..plain import counted
 
 if TYPE_CHECKING:
     from ..screen import Screen
 
 
 def _draw(screen: "Screen", done: keeping.Upkept) -> None:
-    from ..screen import counted
 
     screen.say(
         f"Expired {counted(done.expired, 'fact')}, merged {counted(done.merged, 'pattern')} ",

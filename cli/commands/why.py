@@ -8,7 +8,7 @@ import click
 from ...api.audit import explaining, timeline
 from ...api.store import Store
 from ..frame import at_option, reports
-from ..plain import printable
+from ..plain import counted, printable
 
 if TYPE_CHECKING:
     from ..screen import Cell, Screen
@@ -66,7 +66,7 @@ def draw(screen: "Screen", why: explaining.Why) -> None:
 
 
 def _terms(account: explaining.Account, prior_means: str) -> list[tuple[float, str, "Cell"]]:
-    from ..screen import counted, summary
+    from ..screen import summary
 
     terms: list[tuple[float, str, Cell]] = [(account.prior, "prior", prior_means)]
     terms += [(e.contribution, f"#{e.position}", summary(e)) for e in account.evidence]

@@ -4,9 +4,10 @@ from itertools import accumulate
 
 from ...api.audit.explaining import Account, Why
 from ...api.audit.timeline import brief
+from ..plain import counted
 from .charts import Scale, bar
 from .markup import Content, Element, h
-from .parts import Href, badge, byline, card, counted, dotted, empty, event_list, signed, summary, when
+from .parts import Href, badge, byline, card, dotted, empty, event_list, signed, summary, when
 
 CONFIDENCE = "confidence"
 """The name of a pattern's one score."""

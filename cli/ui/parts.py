@@ -20,10 +20,6 @@ def percent(value: float | None) -> str:
     return NO_DATA if value is None else f"{value:.0%}"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def when(time: datetime, form: str = "%Y-%m-%d %H:%M") -> Element:
     local = time.astimezone()
     return h("time", f"{local:{form}}", title=local.isoformat(" ", "seconds"))

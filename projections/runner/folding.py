@@ -12,7 +12,7 @@ from sqlalchemy.schema import CreateIndex, CreateTable
 from ...ledger import links
 from ...ledger.errors import Damaged
 from ...ledger.events.audit import Erased, Undone
-from ...ledger.log import BATCH, Filter, Log
+from ...ledger.log import BATCH, END, Filter, Log
 from ...ledger.records import GENESIS, Entry
 from ...ledger.witness import Head
 from .projection import Projection, hidden
@@ -20,8 +20,6 @@ from .view import DIALECT
 
 Progress = Callable[[int, int], None]
 """Told how much is done, and of how much."""
-
-_FOREVER = 2**62
 
 
 def quietly(done: int, total: int) -> None:
@@ -113,10 +111,10 @@ class Folding:
         before = links.undone(self._log, affected, undo.position - 1)
         after = links.undone(self._log, affected, undo.position)
         self.connection.executemany(
-            f"INSERT INTO hidden VALUES (?, {undo.position}, {_FOREVER})", zip(after - before, strict=True)
+            f"INSERT INTO hidden VALUES (?, {undo.position}, {END})", zip(after - before, strict=True)
         )
         self.connection.executemany(
-            f"UPDATE hidden SET stop = {undo.position} WHERE position = ? AND +stop = {_FOREVER}",
+            f"UPDATE hidden SET stop = {undo.position} WHERE position = ? AND +stop = {END}",
             zip(before - after, strict=True),
         )
 

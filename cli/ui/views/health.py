@@ -2,8 +2,9 @@
 
 from ....api.audit import health, integrity, timeline
 from ....api.store import Store
+from ...plain import counted
 from ..markup import Content, h
-from ..parts import badge, card, counted, empty, fields, table
+from ..parts import badge, card, empty, fields, table
 from ..visit import View, Visit
 
 

@@ -5,9 +5,10 @@ from functools import partial
 from typing import NamedTuple
 
 from ....api.evaluation import curves
+from ...plain import counted
 from ..charts import Axis, Plot
 from ..markup import Content, h
-from ..parts import badge, card, counted, empty, percent, signed
+from ..parts import badge, card, empty, percent, signed
 from ..visit import View, Visit
 
 

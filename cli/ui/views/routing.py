@@ -4,9 +4,10 @@ from collections import Counter
 
 from ....api.audit.timeline import brief
 from ....api.routing import table as routing
+from ...plain import counted
 from ..charts import Scale, bar
 from ..markup import Content, h
-from ..parts import card, counted, empty, signed, table
+from ..parts import card, empty, signed, table
 from ..visit import View, Visit
 
 CELLS = 20
